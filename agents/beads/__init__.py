@@ -1,0 +1,1 @@
+"""The genius loci and the companions."""

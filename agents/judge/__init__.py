@@ -1,0 +1,1 @@
+"""Reads deeds for their virtues and words the devils' reasons."""

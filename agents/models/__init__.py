@@ -1,0 +1,1 @@
+"""Storytellers: an embedded model, any OpenAI-compatible service, or none."""

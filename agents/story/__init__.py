@@ -1,0 +1,1 @@
+"""The Diviner's and the rivals' words, and the checks that they pass."""

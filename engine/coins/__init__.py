@@ -1,0 +1,1 @@
+"""The coins game: Pockets Full of Stones."""

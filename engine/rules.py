@@ -1,0 +1,71 @@
+"""What both games' engines have in common."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, TypeVar
+
+DIVINER = 0
+"""The seat of whoever runs the game. Players sit at 1 and up."""
+
+MIN_PLAYERS = 2
+MAX_PLAYERS = 8
+
+ToldBy = Literal["model", "oracle", "diviner", "player"]
+FactKind = Literal["wound", "carried", "built", "where", "thread", "fact"]
+
+State = TypeVar("State")
+View = TypeVar("View")
+
+
+class Refused(Exception):
+    """A move that was not made. The message is for the player, and nothing has changed."""
+
+
+class Illegal(Refused):
+    """The rules forbid this move now."""
+
+
+class Malformed(Refused):
+    """The move makes no sense at any time: empty words, a negative wager."""
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """One line of the story's ledger."""
+
+    kind: FactKind
+    text: str
+    who: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """Something told. The rules never depend on it."""
+
+    text: str
+    told_by: ToldBy
+    facts: tuple[Fact, ...] = ()
+
+
+@dataclass(frozen=True)
+class Rules(Generic[State, View]):
+    """One game. Commands and events are frozen dataclasses, and chance arrives as a command."""
+
+    start: State
+    events: tuple[type, ...]
+    decide: Callable[[State, Any], Sequence[Any]]
+    """The events that a command causes. Raises `Refused`."""
+    evolve: Callable[[State, Any], State]
+    legal: Callable[[State, int], frozenset[type]]
+    """The kinds of command that a seat may give now."""
+    view: Callable[[State, int | None], View]
+    """What a seat may see. `None` is someone watching."""
+
+    def play(self, state: State, *commands: Any) -> tuple[State, list[Any]]:
+        """The state after some commands, and the events that led there."""
+        happened: list[Any] = []
+        for command in commands:
+            for event in self.decide(state, command):
+                state = self.evolve(state, event)
+                happened.append(event)
+        return state, happened

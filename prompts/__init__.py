@@ -1,0 +1,1 @@
+"""Every word that the game starts with, as data, and its loaders."""

@@ -1,0 +1,1 @@
+"""Runs one game: seats, turns, looking ahead, the save and the chronicle."""

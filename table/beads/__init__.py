@@ -1,0 +1,1 @@
+"""The bead wagers at the table."""

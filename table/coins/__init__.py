@@ -1,0 +1,1 @@
+"""The coins game at the table."""

@@ -1,0 +1,1 @@
+"""The coins game under a human Diviner."""

@@ -1,0 +1,1 @@
+"""Reads a game from notes taken anywhere."""

@@ -1,0 +1,1 @@
+"""The page that phones play on, and its server."""
