@@ -1,0 +1,71 @@
+"""Each devil's reason for its pick. Code quotes the deeds, so none can be invented."""
+
+import random
+import re
+from collections.abc import Sequence
+
+from ...engine.devils import Devil
+from ...engine.rules import Words
+from ...engine.text import clean
+from ...prompts.kinds import Care
+from ...prompts.library import Library
+from ..models.storyteller import Storyteller
+
+QUOTE_LENGTH = 110
+LAST_WORDS_LENGTH = 70
+_ANY_TABLE = Care()
+
+
+async def reason(
+    teller: Storyteller,
+    library: Library,
+    devil: Devil,
+    pick: str | None,
+    deeds: Sequence[tuple[str, bool]],
+    *,
+    leader: str | None = None,
+    runner_up: str | None = None,
+    close: bool = False,
+    tied: bool = False,
+    last_words: str = "",
+    care: Care = _ANY_TABLE,
+    seed: int = 0,
+) -> Words:
+    """Two or three sentences. `deeds` are the pick's actions, best first, each with whether it succeeded."""
+    voices = library.table("judge/voices.toml")
+    chance = random.Random(f"{seed} {devil}")
+
+    def say(kind: str, **values: str) -> str:
+        line: str = chance.choice(voices[devil][kind])
+        return _filled(line, **values)
+
+    if pick is None:
+        return Words(say("tied" if tied else "short" if leader else "empty", other=leader or ""), "oracle")
+
+    cited = _cited(deeds, voices["deeds"])
+    lines = [say("claim", name=pick, deeds=cited) if cited else _filled(voices["deeds"]["none"], name=pick)]
+    if close and runner_up:
+        lines.append(say("close", other=runner_up))
+    words = _quote(last_words, LAST_WORDS_LENGTH)
+    return Words(" ".join([*lines, say("heard", words=words) if words else say("parting")]), "oracle")
+
+
+def _filled(line: str, **values: str) -> str:
+    """Unlike `str.format`, this leaves a stray brace in a user's table alone."""
+    return re.sub(r"\{(\w+)\}", lambda slot: values.get(slot[1], slot[0]), line)
+
+
+def _cited(deeds: Sequence[tuple[str, bool]], forms: dict[str, str]) -> str:
+    quotes: dict[str, bool] = {}
+    for action, succeeded in deeds:
+        if quote := _quote(action, QUOTE_LENGTH):
+            quotes.setdefault(quote, succeeded)
+    best = list(quotes)[:2]
+    if sum(map(len, best)) > QUOTE_LENGTH * 1.4:
+        best.pop()
+    return forms["and"].join(_filled(forms["done" if quotes[q] else "failed"], deed=q) for q in best)
+
+
+def _quote(text: str, length: int) -> str:
+    text = clean(text).strip('“”" ').rstrip(".,;: ")
+    return text if len(text) <= length else text[:length].rsplit(" ", 1)[0].rstrip(".,;: ") + "…"
