@@ -1,0 +1,217 @@
+"""The model that the game runs itself, in a child process.
+
+It is spoken to in llama.cpp's own protocol, which can hold a reply to an opening and a grammar.
+"""
+
+import asyncio
+import contextlib
+import json
+import secrets
+import tempfile
+import time
+from collections.abc import AsyncGenerator, Callable
+from pathlib import Path
+from typing import Any
+
+import httpx
+
+from . import child, llama
+from .backend import Backend
+from .built_in import built_ins, recommended
+from .calls import Call, CallLog
+from .download import fetch
+from .faults import BadReply, Fault, Final, Outage
+from .replies import chances, runs_away, tidy, without_thinking
+from .slots import Slots
+from .storyteller import Reply, Request
+
+DEADLINE = 180
+"""Seconds for loading, or for a reply. A slow processor needs most of them for the longest prompt."""
+OWN_CONTEXT = 8192
+MAX_PROMPT_CHARACTERS = 32_000
+
+
+class Embedded(Backend):
+    def __init__(self, model: str, lanes: int, log: CallLog, on_crash: Callable[[Fault], None]) -> None:
+        self._model = model
+        self.name = model if model == "local" or model in built_ins() else Path(model).stem
+        self._slots = Slots(llama.SLOTS, lanes)
+        self._log = log
+        self._on_crash = on_crash
+        self._running = contextlib.AsyncExitStack()
+        self._client: httpx.AsyncClient | None = None
+        self._heard = 0.0
+
+    @property
+    def address(self) -> tuple[str, str]:
+        """The running server's URL and key. It speaks the OpenAI protocol too."""
+        assert self._client
+        return str(self._client.base_url), self._client.headers["Authorization"].removeprefix("Bearer ")
+
+    async def load(self) -> None:
+        await self.close()
+        if self._model != "local" and self._model not in built_ins():
+            return await self._launch(checked_gguf(self._model), OWN_CONTEXT)
+        *better, last = recommended() if self._model == "local" else [built_ins()[self._model]]
+        for model in (*better, last):
+            self.name = model.name
+            try:
+                await self._launch(await fetch(model, self._report), model.context)
+            except Final:
+                if model is last:
+                    raise
+                self.remark = f"The {model.name} model could not be had, so a smaller one takes its place."
+            else:
+                self._model = model.name
+                return None
+
+    async def close(self) -> None:
+        self._client = None
+        await self._running.aclose()
+
+    async def ask(self, request: Request) -> Reply:
+        settings: dict[str, Any] = {
+            "n_predict": request.max_tokens,
+            "temperature": request.temperature,
+            "stop": list(request.stop),
+            "seed": -1 if request.seed is None else request.seed % (2**32 - 1),
+            "n_probs": 40 if request.probabilities else 0,
+            "grammar": request.grammar or "",
+        }
+        async with self._turn(request) as (client, body):
+            call = await self._complete(client, request, body | settings)
+        text = tidy(without_thinking(request.opening + call.received))
+        if not text and not call.probabilities:
+            raise BadReply(f"The {self.name} model wrote nothing. If it goes on, choose another.")
+        return Reply(text, call.finish != "limit", call.probabilities)
+
+    async def hidden_state(self, request: Request) -> list[float] | None:
+        async with self._turn(request) as (client, body):
+            # An embedding cannot name its slot, but goes to the one that already holds its prompt.
+            await self._complete(client, request, body | {"n_predict": 1})
+            found = await self._post(client, "/embedding", {"content": body["prompt"], "embd_normalize": -1})
+            return found[0]["embedding"][0]
+
+    def _report(self, doing: str, share: float | None) -> None:
+        self.doing, self.progress = doing, share
+
+    async def _launch(self, path: Path, context: int) -> None:
+        self._report("loading", None)
+        key = secrets.token_urlsafe()
+        log = Path(self._running.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))) / "log"
+        process = await child.spawn("llama", log=log)
+        self._running.push_async_callback(child.end, process)
+        assert process.stdin and process.stdout
+        process.stdin.write(json.dumps({"path": str(path), "key": key, "context": context}).encode() + b"\n")
+        url = ""
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(DEADLINE):
+                while not url and (line := await process.stdout.readline()):
+                    url = line.decode(errors="replace").partition(llama.READY)[2].strip()
+        if not url:
+            reason = child.last_words(log)
+            await self.close()
+            raise Final(f"{path} would not load ({reason}). Replace the file or choose another storyteller.")
+        self._client = httpx.AsyncClient(
+            base_url=url,
+            headers={"Authorization": f"Bearer {key}"},
+            timeout=None,
+            trust_env=False,
+            verify=False,  # plain HTTP on loopback: loading certificates would only cost time
+            limits=httpx.Limits(max_keepalive_connections=0),
+        )
+        self._running.push_async_callback(self._client.aclose)
+        self._running.callback(asyncio.create_task(self._watch(process)).cancel)
+
+    async def _watch(self, process: asyncio.subprocess.Process) -> None:
+        assert process.stdout
+        while await process.stdout.read(4096):
+            pass
+        self._on_crash(self._crashed())
+
+    @contextlib.asynccontextmanager
+    async def _turn(self, request: Request) -> AsyncGenerator[tuple[httpx.AsyncClient, dict[str, Any]]]:
+        """Holds the job's slot, and gives the start of a request's body."""
+        if sum(len(message.text) for message in request.messages) > MAX_PROMPT_CHARACTERS:
+            raise self._too_long()
+        # Text must not pass for the chat template's own marks.
+        messages = [{"role": m.role, "content": m.text.replace("<|", "< |")} for m in request.messages]
+        chat = {"messages": messages, "chat_template_kwargs": {"enable_thinking": False}}
+        async with self._slots.hold(request.job) as slot:
+            try:
+                if (client := self._client) is None:
+                    raise self._crashed()
+                async with asyncio.timeout(DEADLINE):
+                    prompt = (await self._post(client, "/apply-template", chat))["prompt"]
+                    yield client, {"prompt": prompt + request.opening.replace("<|", "< |"), "id_slot": slot}
+            except TimeoutError:
+                if time.monotonic() - self._heard > DEADLINE / 2:
+                    raise self._crashed() from None
+                raise BadReply(f"The {self.name} model is too slow here. Close other programs.") from None
+            except (httpx.HTTPError, ValueError, LookupError, RuntimeError):
+                raise self._crashed() from None
+
+    async def _post(self, client: httpx.AsyncClient, path: str, body: dict[str, Any]) -> Any:
+        response = await client.post(path, json=body)
+        if response.is_error:
+            raise self._refusal(response.json()["error"])
+        return response.json()
+
+    async def _complete(self, client: httpx.AsyncClient, request: Request, body: dict[str, Any]) -> Call:
+        # The server notices a cancelled request when it next writes, so it is made to write after each batch.
+        body = body | {"stream": True, "return_progress": True}
+        with self._log.record(request, self.name, body) as call:
+            async with client.stream("POST", "/completion", json=body) as response:
+                if response.is_error:
+                    raise self._refusal(json.loads(await response.aread())["error"])
+                async for line in _lines(response):
+                    if line.startswith(b"data:"):
+                        self._hear(json.loads(line[5:]), call)
+            if not call.finish:
+                raise self._crashed()
+            return call
+
+    def _hear(self, event: dict[str, Any], call: Call) -> None:
+        self._heard = time.monotonic()
+        if "error" in event:
+            raise self._refusal(event["error"])
+        call.received += event["content"]
+        if call.probabilities is None and "prompt_progress" not in event:
+            for first in event.get("completion_probabilities", ())[:1]:
+                call.probabilities = chances((top["token"], top["logprob"]) for top in first["top_logprobs"])
+        if runs_away(call.received):
+            raise BadReply(f"The {self.name} model repeated itself without end. If it goes on, choose another.")
+        if event["stop"]:
+            call.finish = event["stop_type"]
+            call.tokens_in, call.tokens_out = event["timings"]["prompt_n"], event["tokens_predicted"]
+
+    def _crashed(self) -> Outage:
+        return Outage(f"The {self.name} model stopped. It is being started again.")
+
+    def _too_long(self) -> BadReply:
+        return BadReply(f"A prompt was too long for the {self.name} model. Shorten any prompts of your own.")
+
+    def _refusal(self, error: dict[str, Any]) -> Fault:
+        if error.get("type") == "exceed_context_size_error":
+            return self._too_long()
+        return BadReply(f"The {self.name} model could not answer: {tidy(error['message'])[:160]}")
+
+
+async def _lines(response: httpx.Response) -> AsyncGenerator[bytes]:
+    """httpx's own reader also breaks lines at separators that a token may hold."""
+    rest = b""
+    async for piece in response.aiter_bytes():
+        *lines, rest = (rest + piece).split(b"\n")
+        for line in lines:
+            yield line
+
+
+def checked_gguf(name: str) -> Path:
+    path = Path(name).expanduser()
+    try:
+        with path.open("rb") as file:
+            if file.read(4) == b"GGUF":
+                return path.resolve()
+    except OSError as error:
+        raise Final(f"{path}: {error.strerror or error}. Give the path of a .gguf file.") from None
+    raise Final(f"{path} is not a GGUF model. Its download may have failed.")
