@@ -1,0 +1,181 @@
+"""The state of a night, and how events change it."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Literal, NamedTuple
+
+from ..devils import Devil, stirred
+from ..verdict import Evidence, Proposal, Tuning
+from . import moves as m
+
+COINS = 7
+
+Phase = Literal[
+    "unbegun",
+    "scene",
+    "dawn_proposed",
+    "turn",
+    "flip",
+    "tribute",
+    "telling",
+    "last_words",
+    "proposed",
+    "judged",
+]
+
+
+class Deed(NamedTuple):
+    """All that the table knows of a deed. How strongly the devils feel about it is kept apart."""
+
+    id: int
+    hour: int
+    player: int
+    action: str
+    desired: str
+    scene: str
+    flip: m.Face | None = None
+    tribute: int | None = None
+    stirs: Devil | None = None
+
+    @property
+    def result(self) -> m.Face | None:
+        if self.tribute is None:
+            return self.flip
+        return "heads" if self.flip == "tails" else "tails"
+
+    @property
+    def sunk_by(self) -> int | None:
+        return self.tribute if self.flip == "heads" else None
+
+
+class Night(NamedTuple):
+    phase: Phase = "unbegun"
+    names: tuple[str, ...] = ()
+    coins: tuple[int, ...] = ()
+    vase: int = 0
+    hours: int = 0
+    hour: int = 0
+    scene: str = ""
+    to_act: tuple[int, ...] = ()
+    """Who has still to act this hour, in order."""
+    deeds: tuple[Deed, ...] = ()
+    readings: Mapping[int, m.WasRead] = MappingProxyType({})
+    question: m.Asked | None = None
+    dawn_was_proposed: bool = False
+    ending: m.Ending | None = None
+    last_words: Mapping[int, str] = MappingProxyType({})
+    proposals: Mapping[Devil, Proposal] = MappingProxyType({})
+    overrides: Mapping[Devil, int | None] = MappingProxyType({})
+    saved: tuple[int, ...] | None = None
+    tuning: Tuning = Tuning()
+    free_order: bool = False
+
+    @property
+    def players(self) -> range:
+        return range(1, len(self.names) + 1)
+
+    @property
+    def standing(self) -> tuple[int, ...]:
+        """Those who still have coins."""
+        return tuple(player for player, coins in enumerate(self.coins, 1) if coins)
+
+    @property
+    def pending(self) -> Deed | None:
+        """The deed that is not yet told."""
+        return self.deeds[-1] if self.phase in ("flip", "tribute", "telling") else None
+
+    @property
+    def settled(self) -> tuple[Deed, ...]:
+        return self.deeds[:-1] if self.pending else self.deeds
+
+    @property
+    def turn(self) -> int | None:
+        return self.to_act[0] if self.to_act else None
+
+    @property
+    def picks(self) -> dict[Devil, int | None]:
+        return {devil: self.overrides.get(devil, proposal.pick) for devil, proposal in self.proposals.items()}
+
+    def name(self, player: int) -> str:
+        return self.names[player - 1]
+
+    def purse(self, player: int) -> int:
+        return self.coins[player - 1]
+
+    def order(self, hour: int) -> tuple[int, ...]:
+        """Who acts in an hour. The first seat rotates."""
+        return tuple(sorted(self.standing, key=lambda player: (player - hour) % len(self.names)))
+
+    def evidence(self) -> list[Evidence]:
+        return [
+            Evidence(
+                deed.id,
+                deed.player,
+                deed.action,
+                self.readings[deed.id].virtues if deed.id in self.readings else {},
+                deed.result == "tails",
+                deed.sunk_by,
+            )
+            for deed in self.settled
+        ]
+
+
+def evolve(night: Night, event: m.Event) -> Night:
+    match event:
+        case m.Acted(player, action, desired):
+            deed = Deed(len(night.deeds) + 1, night.hour, player, action, desired, night.scene)
+            return night._replace(phase="flip", deeds=(*night.deeds, deed))
+        case m.Flipped(face):
+            return night._replace(phase="tribute", deeds=_with(night, night.deeds[-1]._replace(flip=face)))
+        case m.Stood():
+            return night._replace(phase="telling")
+        case m.Tributed(player):
+            return night._replace(
+                phase="telling",
+                coins=tuple(coins - (seat == player) for seat, coins in enumerate(night.coins, 1)),
+                vase=night.vase + 1,
+                deeds=_with(night, night.deeds[-1]._replace(tribute=player)),
+            )
+        case m.Told() | m.Passed():
+            to_act = tuple(player for player in night.to_act[1:] if night.purse(player))
+            return night._replace(phase="turn" if to_act or night.free_order else "scene", to_act=to_act)
+        case m.WasRead(deed_id, virtues):
+            return night._replace(
+                readings={**night.readings, deed_id: event},
+                deeds=_with(night, night.deeds[deed_id - 1]._replace(stirs=stirred(virtues))),
+            )
+        case m.HourOpened(hour, pressure):
+            to_act = () if night.free_order else night.order(hour)
+            return night._replace(phase="turn", hour=hour, scene=pressure.text, to_act=to_act)
+        case m.Began(names, hours, tuning, free_order):
+            phase = "turn" if free_order else "scene"
+            return Night(
+                phase, names, (COINS,) * len(names), hours=hours, tuning=tuning, free_order=free_order
+            )
+        case m.Asked():
+            return night._replace(question=event)
+        case m.Answered():
+            return night._replace(question=None)
+        case m.DawnProposed():
+            return night._replace(phase="dawn_proposed", dawn_was_proposed=True)
+        case m.PlayedOn():
+            return night._replace(phase="scene")
+        case m.Ended(ending):
+            return night._replace(phase="last_words", ending=ending, to_act=(), question=None)
+        case m.SaidLastWords(player, words):
+            return night._replace(last_words={**night.last_words, player: words.text})
+        case m.Weighed(proposals):
+            return night._replace(phase="proposed", proposals=proposals)
+        case m.Overridden(devil, player):
+            overrides = {**night.overrides, devil: player}
+            if player == night.proposals[devil].pick:
+                del overrides[devil]
+            return night._replace(overrides=overrides)
+        case m.Judged(saved):
+            return night._replace(phase="judged", saved=saved)
+        case m.SaidAside() | m.Narrated():
+            return night
+
+
+def _with(night: Night, deed: Deed) -> tuple[Deed, ...]:
+    return (*night.deeds[: deed.id - 1], deed, *night.deeds[deed.id :])

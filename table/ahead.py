@@ -1,0 +1,108 @@
+"""Does model work before it is wanted, and puts what someone waits for first."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from ..agents.models.storyteller import Storyteller
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Job(Generic[T]):
+    key: Hashable
+    """Names the work and all that would make it stale."""
+    run: Callable[[Storyteller], Awaitable[T]]
+    label: str = ""
+    """Shown while someone waits for it."""
+    urgent: bool = False
+    """Worth stopping other background work for."""
+
+
+class Ahead:
+    def __init__(self, teller: Storyteller, wanted: Callable[[], Sequence[Job[Any]]]) -> None:
+        self._teller = teller
+        self._wanted = wanted
+        self._tasks: dict[Hashable, asyncio.Future[Any]] = {}
+        self._awaited: list[Hashable] = []
+        self._closed = False
+        self.begun = 0
+        """Jobs begun before anyone asked. With `used`, it shows what looking ahead costs."""
+        self.used = 0
+        self._early: set[Hashable] = set()
+
+    @property
+    def busy(self) -> bool:
+        return any(not task.done() for task in self._tasks.values())
+
+    def peek(self, key: Hashable) -> Any | None:
+        """A job's result, if it is ready."""
+        task = self._tasks.get(key)
+        return task.result() if task and task.done() and not task.exception() else None
+
+    async def result(self, job: Job[T]) -> T:
+        self._awaited.append(job.key)
+        try:
+            if job.key in self._early:
+                self._early.remove(job.key)
+                self.used += 1
+            task = self._tasks.get(job.key) or self._start(job)
+            if not task.done() and self._teller.serial:
+                self._stop_background()
+            # Shielded, so that an interrupted step finds its work still going.
+            return await asyncio.shield(task)
+        finally:
+            self._awaited.remove(job.key)
+
+    def plan(self) -> None:
+        """Drops stale work and starts the next job."""
+        if self._closed:
+            return
+        on = self._teller.looks_ahead and self._teller.model("diviner") is not None
+        wanted = self._wanted() if on else ()
+        keep = {job.key for job in wanted}.union(self._awaited)
+        for key in self._tasks.keys() - keep:
+            self.drop(key)
+        upcoming = next((job for job in wanted if not self._finished(job.key)), None)
+        if upcoming is None or upcoming.key in self._tasks:
+            return
+        if upcoming.urgent and self._teller.serial:
+            self._stop_background()
+        if not self.busy or (upcoming.urgent and not self._teller.serial):
+            self._start(upcoming)
+            self._early.add(upcoming.key)
+            self.begun += 1
+
+    def drop(self, key: Hashable) -> None:
+        self._early.discard(key)
+        if task := self._tasks.pop(key, None):
+            task.cancel()
+
+    def forget(self) -> None:
+        """Drops all that is prepared and not awaited."""
+        for key in self._tasks.keys() - set(self._awaited):
+            self.drop(key)
+
+    async def close(self) -> None:
+        self._closed = True
+        tasks = list(self._tasks.values())
+        for key in list(self._tasks):
+            self.drop(key)
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+    def _finished(self, key: Hashable) -> bool:
+        return key in self._tasks and self._tasks[key].done()
+
+    def _start(self, job: Job[T]) -> asyncio.Future[T]:
+        async def work() -> T:
+            return await job.run(self._teller)
+
+        task = self._tasks[job.key] = asyncio.ensure_future(work())
+        task.add_done_callback(lambda _: self.plan())
+        return task
+
+    def _stop_background(self) -> None:
+        for key in [key for key in self._tasks if key not in self._awaited and not self._finished(key)]:
+            self.drop(key)

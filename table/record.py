@@ -1,0 +1,104 @@
+"""A game so far: its events, and the state and story that they add up to."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Generic
+
+from ..engine.rules import State, Words
+from .game import Game
+from .setup import Setup
+from .shown import Passage
+
+STRUCK = "(struck from the story)"
+
+
+@dataclass(frozen=True, slots=True)
+class Handed:
+    """A seat went to the AI, or back to its human."""
+
+    player: int
+    to_ai: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Reworded:
+    passage: str
+    words: Words
+
+
+@dataclass(frozen=True, slots=True)
+class Struck:
+    """The X-card. It does not say whose."""
+
+    passage: str
+
+
+@dataclass(frozen=True, slots=True)
+class Rewound:
+    """A human Diviner took back all but the first `keep` events."""
+
+    keep: int
+
+
+TABLE_EVENTS = (Handed, Reworded, Struck, Rewound)
+"""These never reach the engine, so rewording cannot touch a result."""
+
+
+class Record(Generic[State]):
+    def __init__(self, game: Game[State], setup: Setup) -> None:
+        self.game = game
+        self.setup = setup
+        self.revision = 0
+        """Goes up when a passage that was already there changes or goes."""
+        self._reset()
+
+    def _reset(self) -> None:
+        self.state = self.game.rules.start
+        self.events: list[Any] = []
+        self.passages: list[Passage] = []
+        self.struck: list[str] = []
+        self.humans = {seat for seat in self.setup.seats if self.setup.player(seat).human}
+
+    def state_after(self, count: int) -> State:
+        """The state as it was after the first `count` events."""
+        state = self.game.rules.start
+        for event in self.events[:count]:
+            if not isinstance(event, TABLE_EVENTS):
+                state = self.game.rules.evolve(state, event)
+        return state
+
+    def apply(self, event: Any) -> None:
+        match event:
+            case Rewound(keep):
+                kept = self.events[:keep]
+                self._reset()
+                for earlier in kept:
+                    self.apply(earlier)
+                self.revision += 1
+                return
+            case Handed(player, to_ai):
+                self.humans = self.humans - {player} if to_ai else self.humans | {player}
+                name = self.setup.player(player).name
+                self._add(
+                    Passage("note", f"The AI plays {name} for now." if to_ai else f"{name} is back."), 0
+                )
+            case Reworded(passage, words):
+                self._revise(passage, text=words.text, told_by=words.told_by, facts=words.facts)
+            case Struck(passage):
+                self.struck.append(self._revise(passage, text=STRUCK, facts=(), struck=True).text)
+            case _:
+                self.state = self.game.rules.evolve(self.state, event)
+                for part, described in enumerate(self.game.describe(event, self.state, self.setup)):
+                    self._add(described, part)
+        self.events.append(event)
+
+    def _add(self, passage: Passage, part: int) -> None:
+        self.passages.append(replace(passage, id=f"{len(self.events)}.{part}"))
+
+    def _revise(self, passage_id: str, **changes: Any) -> Passage:
+        """Returns the passage as it was."""
+        for index in reversed(range(len(self.passages))):
+            if (old := self.passages[index]).id == passage_id:
+                self.passages[index] = replace(old, **changes)
+                self.revision += 1
+                return old
+        raise ValueError(f"there is no passage {passage_id}")

@@ -1,0 +1,157 @@
+"""Lays new tables and reopens old ones."""
+
+import random
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from ..agents.models.storyteller import Storyteller
+from ..engine.rules import MAX_PLAYERS, Malformed
+from ..engine.text import checked, checked_names, fold
+from ..prompts.kinds import Care, Character, Place
+from ..prompts.library import Library
+from .game import Game, game_named
+from .record import Record
+from .save import SUFFIX, Save, SaveError, read
+from .setup import Difficulty, Mode, Setup
+from .table import Pace, Table
+
+USUAL_TABLE = 3
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What people asked for. Whatever they left out is chosen for them."""
+
+    rules: str = "coins"
+    mode: Mode = "play"
+    players: tuple[Character, ...] = ()
+    """The humans, and any rivals chosen by name."""
+    rivals: int | None = None
+    """How many more AI players to draw from the cast."""
+    place: Place | None = None
+    hours: int | None = None
+    seed: int | None = None
+    difficulty: Difficulty = "normal"
+    care: Care = field(default_factory=Care)
+    options: Mapping[str, str] = field(default_factory=dict[str, str])
+
+
+@dataclass(frozen=True)
+class PastNight:
+    path: Path
+    played: datetime
+    record: Record[Any] | None
+    problem: str = ""
+    """Why there is no record."""
+
+
+@dataclass(frozen=True)
+class Room:
+    home: Path
+    library: Library
+    teller: Storyteller
+
+    def lay(self, plan: Plan, pace: Pace, *, saved: bool = True) -> Table[Any]:
+        """A new game. Raises `Refused` if the plan cannot be played."""
+        game = game_named(plan.rules)
+        record = Record(game, self._settle(game, plan))
+        _, events = game.rules.play(record.state, game.begin(record.setup, self.library))
+        save = Save.create(self.home / "saves", record.setup, events) if saved else None
+        for event in events:
+            record.apply(event)
+        return Table(record, save, self.library, self.teller, pace)
+
+    def reopen(self, path: Path, pace: Pace) -> Table[Any]:
+        save, record = Save.reopen(path)
+        return Table(record, save, self.library, self.teller, pace)
+
+    def place_named(self, rules: str, text: str) -> Place | None:
+        """One of the game's own places, by its name or a part that fits no other."""
+        wanted = fold(checked(text, "The setting")).replace("-", " ")
+        places = {
+            fold(place.name).replace("-", " "): place for place in game_named(rules).places(self.library)
+        }
+        fitting = [place for name, place in places.items() if f" {wanted} " in f" {name} "]
+        return places.get(wanted) or (fitting[0] if len(fitting) == 1 else None)
+
+    def _settle(self, game: Game[Any], plan: Plan) -> Setup:
+        seed = random.SystemRandom().randrange(2**48) if plan.seed is None else plan.seed
+        chance = random.Random(f"{seed}:setup")
+        usual = 0 if plan.mode == "desk" else max(USUAL_TABLE - len(plan.players), 0)
+        rivals = usual if plan.rivals is None else plan.rivals
+        count = len(plan.players) + rivals
+        if rivals < 0 or not game.least_players <= count <= MAX_PLAYERS:
+            raise Malformed(f"A table seats {game.least_players} to {MAX_PLAYERS} players, not {count}.")
+        taken = {fold(player.name) for player in plan.players}
+        free = [rival for rival in game.cast(self.library) if fold(rival.name) not in taken]
+        players = (*plan.players, *_varied(free, rivals, chance))
+        names = checked_names((player.name for player in players), game.least_players)
+        return Setup(
+            rules=game.name,
+            place=plan.place or chance.choice(game.places(self.library)),
+            players=tuple(
+                replace(
+                    player,
+                    name=name,
+                    about=checked(player.about, f"What is said of {name}", 2000, required=False),
+                )
+                for player, name in zip(players, names, strict=True)
+            ),
+            hours=game.usual_length(count) if plan.hours is None else plan.hours,
+            seed=seed,
+            mode=plan.mode,
+            difficulty=plan.difficulty,
+            care=plan.care,
+            options=_options(game, plan.options),
+        )
+
+
+def _varied(cast: list[Character], count: int, chance: random.Random) -> list[Character]:
+    """Rivals at random, with no temperament twice until each has come up."""
+    chance.shuffle(cast)
+    drawn: list[Character] = []
+    while cast and len(drawn) < count:
+        tempers = [rival.temperament for rival in drawn]
+        drawn.append(min(cast, key=lambda rival: tempers.count(rival.temperament)))
+        cast.remove(drawn[-1])
+    return drawn
+
+
+def _options(game: Game[Any], given: Mapping[str, str]) -> dict[str, str]:
+    known = {option.name: option for option in game.options}
+    for name, value in given.items():
+        if name not in known:
+            raise Malformed(f"{game.title} has no option {name!r}. It has: {', '.join(known)}.")
+        choices = [choice for choice, _ in known[name].choices]
+        if choices and value not in choices:
+            raise Malformed(f"The option {name} is one of {', '.join(choices)}, not {value!r}.")
+    return {name: given.get(name, option.default) for name, option in known.items()}
+
+
+def save_paths(home: Path) -> list[Path]:
+    """The most lately played first."""
+    paths = (path for path in (home / "saves").glob(f"*{SUFFIX}") if path.is_file())
+    return sorted(paths, key=lambda path: (path.stat().st_mtime_ns, path.name), reverse=True)
+
+
+def past_night(path: Path) -> PastNight:
+    played = datetime.fromtimestamp(path.stat().st_mtime)
+    try:
+        return PastNight(path, played, read(path))
+    except SaveError as error:
+        return PastNight(path, played, None, str(error))
+
+
+def find_save(home: Path, game: str | None) -> Path:
+    """A save by its path or any part of its name, or else the latest."""
+    if game and Path(game).is_file():
+        return Path(game)
+    paths = [path for path in save_paths(home) if (game or "") in path.name]
+    if not paths:
+        raise SaveError(f"No saved game {f'matches {game!r} ' if game else 'was found '}in {home / 'saves'}.")
+    if game and len(paths) > 1:
+        raise SaveError(f"Several games match {game!r}: {', '.join(path.stem for path in paths[:5])}.")
+    return paths[0]

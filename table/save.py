@@ -1,0 +1,163 @@
+"""Saves. Each is a file of JSON lines: a header, then the events of one move on each line."""
+
+import errno
+import json
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from pydantic import TypeAdapter, ValidationError
+
+from ..engine.rules import Refused
+from .game import game_named
+from .record import TABLE_EVENTS, Record
+from .setup import Setup
+
+FORMAT = 1
+SUFFIX = ".jsonl"
+MAX_SAVE_BYTES = 50_000_000
+
+
+class SaveError(Refused):
+    """A save could not be read or written. The file is as it was."""
+
+
+class Save:
+    """A save open for play, which nothing else can write to meanwhile."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = FileLock(path.with_suffix(".lock"), thread_local=False)
+        self._size = 0
+        self._unended = False
+        try:
+            self._lock.acquire(timeout=0)
+        except Timeout:
+            raise SaveError(f"{path.stem} is open in another window. Close it there first.") from None
+        except OSError as error:
+            raise _unwritable(path, error) from None
+
+    @classmethod
+    def create(cls, folder: Path, setup: Setup, events: Sequence[Any]) -> "Save":
+        now = datetime.now().astimezone()
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise _unwritable(folder, error) from None
+        save = cls(folder / f"{now:%Y-%m-%d-%H%M}-{os.urandom(3).hex()}{SUFFIX}")
+        header = {"format": FORMAT, "began": now.isoformat(timespec="seconds"), "setup": asdict(setup)}
+        # Written aside and renamed, so that no save is ever seen without its beginning.
+        draft = save.path.with_suffix(".part")
+        try:
+            save._write(draft, _line(header) + _moves_line(events), "wb")
+            draft.replace(save.path)
+        except OSError as error:
+            with suppress(OSError):
+                draft.unlink()
+            save.close()
+            raise _unwritable(folder, error) from None
+        return save
+
+    @classmethod
+    def reopen(cls, path: Path) -> tuple["Save", Record[Any]]:
+        save = cls(path)
+        try:
+            record, whole = _load(path)
+        except SaveError:
+            save.close()
+            raise
+        save._size, save._unended = len(whole), not whole.endswith(b"\n")
+        return save, record
+
+    def append(self, events: Sequence[Any]) -> None:
+        try:
+            self._write(self.path, (b"\n" if self._unended else b"") + _moves_line(events), "r+b")
+        except OSError as error:
+            raise _unwritable(self.path, error) from None
+        self._unended = False
+
+    def close(self) -> None:
+        self._lock.release()
+
+    def _write(self, path: Path, data: bytes, mode: str) -> None:
+        with path.open(mode) as file:
+            # Anything past the last whole line is a torn write.
+            file.truncate(self._size)
+            file.seek(self._size)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        self._size += len(data)
+
+
+def read(path: Path) -> Record[Any]:
+    """Replays a save without changing it or calling any model."""
+    return _load(path)[0]
+
+
+def _load(path: Path) -> tuple[Record[Any], bytes]:
+    try:
+        if path.stat().st_size > MAX_SAVE_BYTES:
+            raise SaveError(f"{path} is larger than any save: the limit is {MAX_SAVE_BYTES:,} bytes.")
+        data = path.read_bytes()
+    except OSError as error:
+        raise SaveError(f"{path} cannot be read: {error.strerror}.") from None
+    before, _, last = data.rpartition(b"\n")
+    if before and not _is_json(last):
+        data = before + b"\n"
+    number = 1
+    try:
+        first, *lines = data.split(b"\n")
+        header = json.loads(first)
+        if header["format"] > FORMAT:
+            raise SaveError(f"{path} was saved by a newer version. Upgrade to open it; it is untouched.")
+        setup: Setup = _adapter(Setup).validate_python(header["setup"])
+        record = Record(game_named(setup.rules), setup)
+        kinds = {kind.__name__: kind for kind in (*record.game.rules.events, *TABLE_EVENTS)}
+        for line in lines:
+            number += 1
+            for event in json.loads(line.strip() or b"[]"):
+                record.apply(_adapter(kinds[event["event"]]).validate_python(event))
+        if not record.events:
+            raise ValueError("the game never began")
+    except SaveError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, Refused) as error:
+        cause = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error
+        raise SaveError(f"{path} is damaged at line {number} ({cause}). It is untouched.") from None
+    return record, data
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def _is_json(data: bytes) -> bool:
+    try:
+        json.loads(data)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def _line(value: Any) -> bytes:
+    return json.dumps(value, ensure_ascii=False).encode(errors="replace") + b"\n"
+
+
+def _moves_line(events: Sequence[Any]) -> bytes:
+    return _line([{"event": event.__class__.__name__, **asdict(event)} for event in events])
+
+
+def _unwritable(path: Path, error: OSError) -> SaveError:
+    if error.errno == errno.ENOSPC:
+        return SaveError(f"The disk is full, so {path} cannot be written. Free some space and try again.")
+    return SaveError(
+        f"{path} cannot be written: {error.strerror}. Make it writable, or point STONES_HOME at another folder."
+    )

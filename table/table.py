@@ -1,0 +1,287 @@
+"""One game in progress: takes moves, saves what happens, and keeps the director stepping."""
+
+import asyncio
+import time
+from collections.abc import Callable, Coroutine, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Generic
+
+from ..agents.models.storyteller import ORACLE, Storyteller
+from ..engine.rules import DIVINER, Illegal, Refused, State
+from ..prompts.library import Library
+from .ahead import Ahead, Job, T
+from .courtesies import courtesies
+from .game import Offer
+from .record import Record, Rewound
+from .save import Save, SaveError
+from .shown import Move, Passage, Sight, Values, Viewer
+
+STATUS_SECONDS = 0.5
+
+
+class Stale(Illegal):
+    """The move answered a moment that has passed."""
+
+
+@dataclass(frozen=True)
+class Pace:
+    beats: float = 1.0
+    """Scales the pauses that let people follow. Zero removes them."""
+    gates: bool = True
+    """Whether the ceremony waits for a key between its parts."""
+    countdown: float | None = None
+    """Seconds that people have to answer a tribute, or None for as long as they like."""
+
+
+HEADLESS = Pace(beats=0, gates=False)
+
+
+class Table(Generic[State]):
+    """Front ends use `run`, `listen`, `passages`, `sight`, `submit` and `typing`. The rest is for directors."""
+
+    def __init__(
+        self, record: Record[State], save: Save | None, library: Library, teller: Storyteller, pace: Pace
+    ) -> None:
+        self.record = record
+        self.setup = record.setup
+        self.save = save
+        self.library = library
+        self.teller = teller
+        self.pace = pace
+        self.paused = False
+        self.trouble = ""
+        """Why the save cannot be written. Play holds until someone tries again."""
+        self._listeners: list[Callable[[], object]] = []
+        self._woken = asyncio.Event()
+        self._step: asyncio.Task[bool] | None = None
+        self._errands: set[asyncio.Task[Any]] = set()
+        self._failure: BaseException | None = None
+        self._waits: dict[asyncio.Future[None], str] = {}
+        self._gate: tuple[str, asyncio.Event] | None = None
+        self._deadline: float | None = None
+        self.director = record.game.director(self)
+        self.ahead = Ahead(teller, lambda: () if self.over else self.director.look_ahead())
+
+    @property
+    def passages(self) -> Sequence[Passage]:
+        """The story. It only grows, except when `record.revision` changes."""
+        return self.record.passages
+
+    @property
+    def over(self) -> bool:
+        return self.director.over
+
+    @property
+    def local(self) -> Viewer:
+        """The host's terminal. It holds every human's seat, unless they play on phones or at a desk."""
+        if self.setup.mode == "desk":
+            return Viewer(frozenset({DIVINER}), host=True)
+        seats = (seat for seat in self.setup.seats if self.setup.player(seat).human)
+        return Viewer(frozenset(() if self.setup.mode == "host" else seats), host=True)
+
+    def listen(self, listener: Callable[[], object]) -> Callable[[], None]:
+        """Calls `listener` whenever anything shown may have changed. Returns the way to stop."""
+        self._listeners.append(listener)
+        return lambda: self._listeners.remove(listener)
+
+    def sight(self, viewer: Viewer) -> Sight:
+        status = self.teller.status
+        return Sight(
+            title=self.setup.place.name,
+            moment=self.moment,
+            board=self.director.board(viewer),
+            moves=tuple(offer.move for offer in self._offers(viewer)),
+            waiting=next(reversed(self._waits.values()), ""),
+            countdown=None if self._deadline is None else max(self._deadline - time.monotonic(), 0.0),
+            paused=self.paused,
+            voice=status.label,
+            notice=self.trouble or status.notice or "".join(self.library.problems[-1:]),
+            download=status.progress,
+            usage=status.usage
+            and f"{status.usage}, {self.ahead.used} of {self.ahead.begun} look-aheads used",
+        )
+
+    @property
+    def moment(self) -> str:
+        return self.director.moment
+
+    def submit(
+        self, viewer: Viewer, move: str, values: Values | None = None, moment: str | None = None
+    ) -> None:
+        """Makes a move, or raises `Refused` and changes nothing. Fields left out take their defaults."""
+        offer = next((offer for offer in self._offers(viewer) if offer.move.id == move), None)
+        if moment not in (None, self.moment) and not (offer and offer.timeless):
+            raise Stale("The story moved on before that arrived.")
+        if offer is None:
+            raise Illegal("That cannot be done now.")
+        before = (self.moment, set(self.record.humans), self.paused)
+        offer.take({field.name: (values or {}).get(field.name, field.default) for field in offer.move.fields})
+        if before != (self.moment, self.record.humans, self.paused):
+            self.interrupt()
+        self.wake()
+
+    def typing(self, viewer: Viewer, move: str, values: Values) -> None:
+        """Tells the table what is in a form when its writer pauses."""
+        if any(offer.move.id == move for offer in self._offers(viewer)):
+            self.director.typing(move, values)
+            self.ahead.plan()
+
+    async def run(self, *, stay: bool = False) -> None:
+        """Plays until the game is over, or with `stay` until cancelled. Closes the save on the way out."""
+        self.spawn(self._watch_status())
+        try:
+            while stay or not self.over:
+                self._woken.clear()
+                if self._failure:
+                    raise self._failure
+                if self.paused or self.trouble or self.over or not await self._take_step():
+                    self.notify()
+                    await self._woken.wait()
+        finally:
+            tasks = [*self._errands, *filter(None, [self._step])]
+            for task in tasks:
+                task.cancel()
+            self.close()
+            await self.ahead.close()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    def close(self) -> None:
+        if self.save:
+            self.save.close()
+
+    def commit(self, *commands: Any, rewind: int | None = None) -> None:
+        """Carries out all of the commands or none, first going back to `rewind` events if that is given."""
+        state = self.record.state if rewind is None else self.record.state_after(rewind)
+        _, events = self.record.game.rules.play(state, *commands)
+        self.write(*([] if rewind is None else [Rewound(rewind)]), *events)
+
+    def write(self, *events: Any) -> None:
+        """Puts events on disk, and only then shows them."""
+        if self.save:
+            self.save.append(events)
+        for event in events:
+            self.record.apply(event)
+        self.wake()
+
+    async def think(self, job: Job[T]) -> T:
+        """A job's result. The wait is shown, and whoever tires of it gets the oracle's answer."""
+        work = asyncio.ensure_future(self.ahead.result(job))
+        hurried = asyncio.get_running_loop().create_future()
+        try:
+            # Most work is ready, and a wait shown for an instant would only flicker.
+            await asyncio.wait([work], timeout=0.05)
+            if not work.done() and job.label:
+                self._waits[hurried] = job.label
+                self.notify()
+            await asyncio.wait([work, hurried], return_when=asyncio.FIRST_COMPLETED)
+            if work.done():
+                return work.result()
+            self.ahead.drop(job.key)
+        finally:
+            work.cancel()
+            if self._waits.pop(hurried, None):
+                self.notify()
+        return await job.run(ORACLE)
+
+    async def beat(self, seconds: float) -> None:
+        """A pause for people to follow."""
+        if self.pace.beats:
+            await asyncio.sleep(seconds * self.pace.beats)
+
+    async def gate(self, label: str, seconds: float | None = None) -> None:
+        """Waits until someone goes on, or for `seconds` if they are given."""
+        if not self.pace.gates or (seconds is not None and not self.pace.beats):
+            return
+        self._gate = (label, asyncio.Event())
+        self.notify()
+        try:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._gate[1].wait(), seconds and seconds * self.pace.beats)
+        finally:
+            self._gate = None
+            self.notify()
+
+    async def count_down(self) -> bool:
+        """Waits out the visible countdown. False at once if the table has none."""
+        if self.pace.countdown is None:
+            return False
+        self._deadline = time.monotonic() + self.pace.countdown
+        self.notify()
+        try:
+            await asyncio.sleep(self.pace.countdown)
+        finally:
+            self._deadline = None
+        return True
+
+    def spawn(self, errand: Coroutine[Any, Any, Any]) -> None:
+        """Runs slow work that a move asked for, beside the game."""
+        task = asyncio.ensure_future(errand)
+        self._errands.add(task)
+        task.add_done_callback(self._errand_done)
+
+    def interrupt(self) -> None:
+        """Makes the director start its step again."""
+        if self._step:
+            self._step.cancel()
+        self._gate = self._deadline = None
+
+    def wake(self) -> None:
+        self._woken.set()
+        self.ahead.plan()
+        self.notify()
+
+    def notify(self) -> None:
+        for listener in list(self._listeners):
+            listener()
+
+    async def _take_step(self) -> bool:
+        self.ahead.plan()
+        step = self._step = asyncio.ensure_future(self.director.step())
+        await asyncio.wait([step])
+        try:
+            return step.cancelled() or step.result()
+        except SaveError as error:
+            if not self.pace.gates:
+                raise
+            self.trouble = str(error)
+            return False
+
+    def _errand_done(self, task: asyncio.Task[Any]) -> None:
+        self._errands.discard(task)
+        error = None if task.cancelled() else task.exception()
+        if isinstance(error, SaveError):
+            self.trouble = str(error)
+        elif error and not isinstance(error, Refused):  # a refusal only means that play has moved on
+            self._failure = error
+            self.interrupt()
+        if not task.cancelled():
+            self.wake()
+
+    async def _watch_status(self) -> None:
+        """A model can arrive, fail or return at any time."""
+        status = self.teller.status
+        while True:
+            await asyncio.sleep(STATUS_SECONDS)
+            if status != (status := self.teller.status):
+                self.wake()
+
+    def _offers(self, viewer: Viewer) -> list[Offer]:
+        plays = viewer.host or bool(viewer.seats)
+        if self.trouble:
+            retry = Move("retry", "Try saving again", place="primary")
+            return [Offer(retry, lambda _: setattr(self, "trouble", ""), timeless=True)] if plays else []
+        offers = [] if self.paused else self.director.offers(viewer)
+        if plays and self._gate and not self._gate[1].is_set():
+            label, passed = self._gate
+            offers.insert(0, Offer(Move("go_on", label, place="primary"), lambda _: passed.set()))
+        if plays and self._waits:
+            offers.append(
+                Offer(Move("hurry", "Don't wait", "h", note="the oracle answers"), self._hurry, True)
+            )
+        return offers + courtesies(self, viewer) if plays else offers
+
+    def _hurry(self, _: Values) -> None:
+        for hurried in self._waits:
+            if not hurried.done():
+                hurried.set_result(None)
