@@ -16,6 +16,7 @@ import numpy as np
 from gguf import GGMLQuantizationType as Kind
 
 from .child import end_with_parent
+from .hidden import sampled, save_reader
 from .quantize import BLOCK, Bytes, Floats, q4_k, q6_k
 
 _CHUNK = 1 << 17  # weights at a time: few enough to stay in the processor's cache
@@ -43,7 +44,10 @@ def convert(folder: Path, target: Path, report: Callable[[float], None]) -> None
         writer.write_kv_data_to_file()
         writer.write_ti_data_to_file()
         for done, tensor in enumerate(tensors, 1):
-            writer.write_tensor_data(_packed(source, tensor, config))
+            rows = _packed(source, tensor, config)
+            writer.write_tensor_data(rows)
+            if tensor.name == "token_embd.weight":  # SmolLM2's output matrix too
+                save_reader(gguf.dequantize(rows[sampled(tensor.shape[1])], tensor.kind), target)
             report(done / len(tensors))
     writer.close()
 

@@ -14,6 +14,7 @@ from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt,
 from . import child
 from .built_in import BuiltIn, Source
 from .faults import Final, Outage
+from .hidden import reader_path
 
 Report = Callable[[str, float], None]
 """Hears what is being done, such as "downloading", and how far that has come, from 0 to 1."""
@@ -79,6 +80,7 @@ async def _build(model: BuiltIn, folder: Path, report: Report) -> None:
             await _verify(model, source, folder / source.name)
     if converted:
         await _convert(model, folder, report)
+        reader_path(made).replace(reader_path(model.path))
     with made.open("ab") as file:
         await asyncio.to_thread(os.fsync, file.fileno())
     made.replace(model.path)

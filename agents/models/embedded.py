@@ -21,6 +21,7 @@ from .built_in import built_ins, recommended
 from .calls import Call, CallLog
 from .download import fetch
 from .faults import BadReply, Fault, Final, Outage
+from .hidden import HiddenReader
 from .replies import chances, runs_away, tidy, without_thinking
 from .slots import Slots
 from .storyteller import Reply, Request
@@ -40,6 +41,7 @@ class Embedded(Backend):
         self._on_crash = on_crash
         self._running = contextlib.AsyncExitStack()
         self._client: httpx.AsyncClient | None = None
+        self._reader: HiddenReader | None = None
         self._heard = 0.0
 
     @property
@@ -79,18 +81,22 @@ class Embedded(Backend):
             "grammar": request.grammar or "",
         }
         async with self._turn(request) as (client, body):
-            call = await self._complete(client, request, body | settings)
+            with self._log.record(request, self.name, body | settings) as call:
+                first = await self._complete(client, call.sent, call)
+                call.probabilities = chances((t["token"], t["logprob"]) for t in first.get("top_logprobs", ()))
         text = tidy(without_thinking(request.opening + call.received))
         if not text and not call.probabilities:
             raise BadReply(f"The {self.name} model wrote nothing. If it goes on, choose another.")
         return Reply(text, call.finish != "limit", call.probabilities)
 
     async def hidden_state(self, request: Request) -> list[float] | None:
+        if (reader := self._reader) is None:
+            return None
         async with self._turn(request) as (client, body):
-            # An embedding cannot name its slot, but goes to the one that already holds its prompt.
-            await self._complete(client, request, body | {"n_predict": 1})
-            found = await self._post(client, "/embedding", {"content": body["prompt"], "embd_normalize": -1})
-            return found[0]["embedding"][0]
+            with self._log.record(request, self.name, body) as call:
+                first = await self._complete(client, body | reader.settings, call)
+                call.received = "(its hidden state)"
+            return reader.state(first["top_probs"])
 
     def _report(self, doing: str, share: float | None) -> None:
         self.doing, self.progress = doing, share
@@ -112,6 +118,8 @@ class Embedded(Backend):
             reason = child.last_words(log)
             await self.close()
             raise Final(f"{path} would not load ({reason}). Replace the file or choose another storyteller.")
+        with contextlib.suppress(OSError, ValueError):  # only the models that we convert have one
+            self._reader = HiddenReader(path)
         self._client = httpx.AsyncClient(
             base_url=url,
             headers={"Authorization": f"Bearer {key}"},
@@ -157,28 +165,28 @@ class Embedded(Backend):
             raise self._refusal(response.json()["error"])
         return response.json()
 
-    async def _complete(self, client: httpx.AsyncClient, request: Request, body: dict[str, Any]) -> Call:
+    async def _complete(self, client: httpx.AsyncClient, body: dict[str, Any], call: Call) -> dict[str, Any]:
+        """Fills in `call`, and returns what the server says of the first token's chances."""
         # The server notices a cancelled request when it next writes, so it is made to write after each batch.
         body = body | {"stream": True, "return_progress": True}
-        with self._log.record(request, self.name, body) as call:
-            async with client.stream("POST", "/completion", json=body) as response:
-                if response.is_error:
-                    raise self._refusal(json.loads(await response.aread())["error"])
-                async for line in _lines(response):
-                    if line.startswith(b"data:"):
-                        self._hear(json.loads(line[5:]), call)
-            if not call.finish:
-                raise self._crashed()
-            return call
+        tokens: list[dict[str, Any]] = []
+        async with client.stream("POST", "/completion", json=body) as response:
+            if response.is_error:
+                raise self._refusal(json.loads(await response.aread())["error"])
+            async for line in _lines(response):
+                if line.startswith(b"data:"):
+                    self._hear(event := json.loads(line[5:]), call)
+                    if "prompt_progress" not in event:
+                        tokens += event.get("completion_probabilities", ())
+        if not call.finish:
+            raise self._crashed()
+        return tokens[0] if tokens else {}
 
     def _hear(self, event: dict[str, Any], call: Call) -> None:
         self._heard = time.monotonic()
         if "error" in event:
             raise self._refusal(event["error"])
         call.received += event["content"]
-        if call.probabilities is None and "prompt_progress" not in event:
-            for first in event.get("completion_probabilities", ())[:1]:
-                call.probabilities = chances((top["token"], top["logprob"]) for top in first["top_logprobs"])
         if runs_away(call.received):
             raise BadReply(f"The {self.name} model repeated itself without end. If it goes on, choose another.")
         if event["stop"]:

@@ -35,11 +35,9 @@ def serve(path: str, key: str, context: int) -> None:
     params.cache_ram_mib = 0
     params.cache_idle_slots = False
     params.n_ctx_checkpoints = 2
-    params.embedding = True
-    params.pooling_type = llama.llama_pooling_type.LLAMA_POOLING_TYPE_LAST
     graphics = any("GPU" in llama.ggml_backend_dev_type(device["type"]).name for device in llama.get_device_info())
     # A cancelled request is dropped only between batches, so a processor gets short ones.
-    params.n_batch = params.n_ubatch = 512 if graphics else 32
+    params.n_batch = params.n_ubatch = 512 if graphics else 64
     if not graphics:
         # The weights are repacked for the processor; a mapped file would count twice in memory.
         params.load_mode = llama.llama_load_mode.LLAMA_LOAD_MODE_NONE

@@ -76,7 +76,7 @@ class Storyteller:
         raise Unavailable("The oracle has no model.")
 
     async def hidden_state(self, request: Request) -> list[float] | None:
-        """The embedded model's last hidden state after the opening. None from any other model."""
+        """The last hidden state after the opening, from the built-in SmolLM2 models. None from any other."""
         return None
 
     async def start(self) -> None:
