@@ -8,6 +8,8 @@ from ..engine.devils import Devil
 World = Literal["fantasy", "present", "planet"]
 Temperament = Literal["steady", "hoarder", "grudge", "helper", "gambler"]
 Tone = Literal["gentle", "eerie", "grim"]
+Difficulty = Literal["easy", "normal", "hard"]
+Pronouns = Literal["they", "she", "he"]
 
 WORLDS: dict[World, str] = {"fantasy": "Fantasy", "present": "The present day", "planet": "Another planet"}
 
@@ -21,6 +23,21 @@ class Place:
     """The devils that it draws."""
     pressures: tuple[str, ...] = ()
     """Troubles that an hour can bring."""
+    # What tellings are made from. Each is singular and has its article, as in "the bell rope".
+    things: tuple[str, ...] = ()
+    """What one person could carry."""
+    fixtures: tuple[str, ...] = ()
+    """What is too big to carry."""
+    spots: tuple[str, ...] = ()
+    """Parts of the place that one can be in."""
+    threats: tuple[str, ...] = ()
+    """What hunts here."""
+    hazards: tuple[str, ...] = ()
+    """What spreads here, such as "the smoke"."""
+    strangers: tuple[str, ...] = ()
+    """Who else is here, and may need help."""
+    deaths: tuple[str, ...] = ()
+    """Deaths to foretell, as they follow "will"."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +53,16 @@ class Character:
     human: bool = False
     as_self: bool = False
     """A person playing themselves, of whom the story invents no past."""
+    pronouns: Pronouns = "they"
+    keepsake: str = ""
+    """Something always carried, as it follows "my"."""
+    habits: tuple[str, ...] = ()
+    """Ways of going about a deed, such as "counting under my breath"."""
+    # What they say. `{other}` stands for the other player.
+    sinks: tuple[str, ...] = ()
+    sunk: tuple[str, ...] = ()
+    rescues: tuple[str, ...] = ()
+    last_words: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,10 @@ class Job(Generic[T]):
 
 
 class Ahead:
-    def __init__(self, teller: Storyteller, wanted: Callable[[], Sequence[Job[Any]]]) -> None:
+    def __init__(
+        self, teller: Storyteller, wanted: Callable[[], Sequence[Job[Any]]], on_ready: Callable[[], object]
+    ) -> None:
+        self._on_ready = on_ready
         self._teller = teller
         self._wanted = wanted
         self._tasks: dict[Hashable, asyncio.Future[Any]] = {}
@@ -41,6 +44,10 @@ class Ahead:
         """A job's result, if it is ready."""
         task = self._tasks.get(key)
         return task.result() if task and task.done() and not task.exception() else None
+
+    def ready(self) -> list[Any]:
+        """Every result that is waiting to be used."""
+        return [result for key in self._tasks if (result := self.peek(key)) is not None]
 
     async def result(self, job: Job[T]) -> T:
         self._awaited.append(job.key)
@@ -100,8 +107,12 @@ class Ahead:
             return await job.run(self._teller)
 
         task = self._tasks[job.key] = asyncio.ensure_future(work())
-        task.add_done_callback(lambda _: self.plan())
+        task.add_done_callback(self._job_ended)
         return task
+
+    def _job_ended(self, _: asyncio.Future[Any]) -> None:
+        self._on_ready()
+        self.plan()
 
     def _stop_background(self) -> None:
         for key in [key for key in self._tasks if key not in self._awaited and not self._finished(key)]:

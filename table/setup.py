@@ -3,10 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ..prompts.kinds import Care, Character, Place
+from ..prompts.kinds import Care, Character, Difficulty, Place
 
 Mode = Literal["play", "watch", "host", "desk"]
-Difficulty = Literal["easy", "normal", "hard"]
 
 
 @dataclass(frozen=True)

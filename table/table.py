@@ -18,6 +18,7 @@ from .save import Save, SaveError
 from .shown import Move, Passage, Sight, Values, Viewer
 
 STATUS_SECONDS = 0.5
+WORDS_A_MINUTE = 250
 
 
 class Stale(Illegal):
@@ -52,6 +53,10 @@ class Table(Generic[State]):
         self.paused = False
         self.trouble = ""
         """Why the save cannot be written. Play holds until someone tries again."""
+        self.extras: list[Callable[[Viewer], list[Offer]]] = []
+        """Sources of more moves, such as a host's."""
+        self._resting = False
+        self._read_by = 0.0
         self._listeners: list[Callable[[], object]] = []
         self._woken = asyncio.Event()
         self._step: asyncio.Task[bool] | None = None
@@ -61,7 +66,7 @@ class Table(Generic[State]):
         self._gate: tuple[str, asyncio.Event] | None = None
         self._deadline: float | None = None
         self.director = record.game.director(self)
-        self.ahead = Ahead(teller, lambda: () if self.over else self.director.look_ahead())
+        self.ahead = Ahead(teller, lambda: () if self.over else self.director.look_ahead(), self._woken.set)
 
     @property
     def passages(self) -> Sequence[Passage]:
@@ -71,6 +76,11 @@ class Table(Generic[State]):
     @property
     def over(self) -> bool:
         return self.director.over
+
+    @property
+    def idle(self) -> bool:
+        """Whether nothing more will happen until a human moves."""
+        return self._resting and not self._woken.is_set() and not self._errands
 
     @property
     def local(self) -> Viewer:
@@ -104,7 +114,8 @@ class Table(Generic[State]):
 
     @property
     def moment(self) -> str:
-        return self.director.moment
+        # Several people going on at once must pass one gate, not one each.
+        return self.director.moment + (f"+{len(self.record.events)}" if self._gate else "")
 
     def submit(
         self, viewer: Viewer, move: str, values: Values | None = None, moment: str | None = None
@@ -117,6 +128,8 @@ class Table(Generic[State]):
             raise Illegal("That cannot be done now.")
         before = (self.moment, set(self.record.humans), self.paused)
         offer.take({field.name: (values or {}).get(field.name, field.default) for field in offer.move.fields})
+        if not offer.timeless:
+            self._read_by = 0.0
         if before != (self.moment, self.record.humans, self.paused):
             self.interrupt()
         self.wake()
@@ -129,17 +142,19 @@ class Table(Generic[State]):
 
     async def run(self, *, stay: bool = False) -> None:
         """Plays until the game is over, or with `stay` until cancelled. Closes the save on the way out."""
-        self.spawn(self._watch_status())
+        watcher = asyncio.ensure_future(self._watch_status())
         try:
             while stay or not self.over:
                 self._woken.clear()
                 if self._failure:
                     raise self._failure
                 if self.paused or self.trouble or self.over or not await self._take_step():
+                    self._resting = True
                     self.notify()
                     await self._woken.wait()
+                    self._resting = False
         finally:
-            tasks = [*self._errands, *filter(None, [self._step])]
+            tasks = [watcher, *self._errands, *filter(None, [self._step])]
             for task in tasks:
                 task.cancel()
             self.close()
@@ -160,8 +175,11 @@ class Table(Generic[State]):
         """Puts events on disk, and only then shows them."""
         if self.save:
             self.save.append(events)
+        shown = len(self.passages)
         for event in events:
             self.record.apply(event)
+        words = sum(len(passage.text.split()) for passage in self.passages[shown:])
+        self._read_by = max(self._read_by, time.monotonic()) + words * 60 / WORDS_A_MINUTE * self.pace.beats
         self.wake()
 
     async def think(self, job: Job[T]) -> T:
@@ -188,6 +206,11 @@ class Table(Generic[State]):
         """A pause for people to follow."""
         if self.pace.beats:
             await asyncio.sleep(seconds * self.pace.beats)
+
+    async def breathe(self) -> None:
+        """Waits until what is on the screen has been read, or someone goes on."""
+        if (left := self._read_by - time.monotonic()) > 0 and self.pace.beats:
+            await self.gate("Go on", left / self.pace.beats)
 
     async def gate(self, label: str, seconds: float | None = None) -> None:
         """Waits until someone goes on, or for `seconds` if they are given."""
@@ -267,6 +290,9 @@ class Table(Generic[State]):
                 self.wake()
 
     def _offers(self, viewer: Viewer) -> list[Offer]:
+        return self._own_offers(viewer) + [offer for more in self.extras for offer in more(viewer)]
+
+    def _own_offers(self, viewer: Viewer) -> list[Offer]:
         plays = viewer.host or bool(viewer.seats)
         if self.trouble:
             retry = Move("retry", "Try saving again", place="primary")

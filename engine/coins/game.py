@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 from ..devils import DEVILS
 from ..rules import DIVINER, MIN_PLAYERS, Illegal, Malformed, Rules, Words
 from ..text import MAX_TELLING, checked, checked_names
-from ..verdict import Tuning, propose, saved
+from ..verdict import Tuning, propose
 from . import moves as m
 from .night import Deed, Night, Phase, evolve
 from .overreach import overreach
@@ -186,7 +186,7 @@ def decide(night: Night, command: m.Command) -> Sequence[m.Event]:
                 raise Malformed(f"There is no {devil} devil.")
             return [m.Overridden(devil, player)]
         case m.Judge():
-            return [m.Judged(saved(night.players, night.picks.values()))]
+            return [m.Judged(night.lives)]
 
 
 def _begin(command: m.Begin) -> m.Began:

@@ -5,7 +5,7 @@ from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from ..devils import Devil, stirred
-from ..verdict import Evidence, Proposal, Tuning
+from ..verdict import Evidence, Proposal, Tuning, saved
 from . import moves as m
 
 COINS = 7
@@ -96,6 +96,11 @@ class Night(NamedTuple):
     def picks(self) -> dict[Devil, int | None]:
         return {devil: self.overrides.get(devil, proposal.pick) for devil, proposal in self.proposals.items()}
 
+    @property
+    def lives(self) -> tuple[int, ...]:
+        """Who is saved, or would be if the picks stood as they are."""
+        return saved(self.players, self.picks.values()) if self.saved is None else self.saved
+
     def name(self, player: int) -> str:
         return self.names[player - 1]
 
@@ -171,8 +176,8 @@ def evolve(night: Night, event: m.Event) -> Night:
             if player == night.proposals[devil].pick:
                 del overrides[devil]
             return night._replace(overrides=overrides)
-        case m.Judged(saved):
-            return night._replace(phase="judged", saved=saved)
+        case m.Judged(lives):
+            return night._replace(phase="judged", saved=lives)
         case m.SaidAside() | m.Narrated():
             return night
 

@@ -1,0 +1,76 @@
+"""The public face of a night: the clock, the purses and the omens."""
+
+from ...engine.coins.night import COINS, Night
+from ...engine.devils import DEVILS, Devil
+from ...engine.verdict import devils_needed
+from ..record import Record
+from ..shown import Board, Panel, Pile, Row, Stage
+from .describe import hour_name
+
+_TEMPERS = {
+    "hoarder": "Hoards coins.",
+    "grudge": "Holds a grudge.",
+    "helper": "Courts violet by helping.",
+    "gambler": "Spends freely.",
+}
+
+
+def public_board(record: Record[Night], *, over: bool) -> Board:
+    night = record.state
+    stage: Stage = "over" if over else "dawn" if night.ending else "play"
+    clock = "nightfall" if not night.hour else hour_name(night.hour).removeprefix("the ")
+    if night.hour and not night.free_order:
+        clock += f" of {night.hours}"
+    return Board(
+        clock="dawn" if night.ending else clock,
+        stage=stage,
+        progress=1.0 if night.ending else min(max(night.hour - 1, 0) / night.hours, 1.0),
+        vase=night.vase,
+        panels=(Panel("Coins", _purses(record)), _devils(record)),
+    )
+
+
+def _purses(record: Record[Night]) -> tuple[Row, ...]:
+    night = record.state
+    rows: list[Row] = []
+    for seat in night.players:
+        who = record.setup.player(seat)
+        about = [who.about, who.want and f"Wants: {who.want}", who.fear and f"Fears: {who.fear}"]
+        rows.append(
+            Row(
+                night.name(seat),
+                "" if night.purse(seat) else "out",
+                (Pile("coin", night.purse(seat), COINS),),
+                seat,
+                active=night.turn == seat,
+                about="\n".join(filter(None, [*about, _TEMPERS.get(who.temperament)])),
+            )
+        )
+    return tuple(rows)
+
+
+def _devils(record: Record[Night]) -> Panel:
+    night = record.state
+    recent = record.passages[-40:] if night.ending else ()
+    spoken = {passage.devil: passage.speaker for passage in recent if passage.kind == "judgement"}
+    rows = (
+        Row(
+            devil,
+            (f"→ {spoken[devil] or 'nobody'}") if devil in spoken else _omens(night, devil),
+            devil=devil,
+            about=f"{nature.virtue.title()}: won by {nature.won_by}.\n≈ a deed that came off, ~ one that failed.",
+        )
+        for devil, nature in DEVILS.items()
+    )
+    return Panel(f"Devils: win {devils_needed(len(night.names))}", tuple(rows))
+
+
+def _omens(night: Night, devil: Devil) -> str:
+    """Whom a devil has stirred toward, the likeliest first."""
+    marks: dict[int, list[str]] = {}
+    for deed in night.deeds:
+        if deed.stirs == devil:
+            marks.setdefault(deed.player, []).append("≈" if deed.result == "heads" else "~")
+    best = {seat: "".join(sorted(own, reverse=True)[: len(night.tuning.best)]) for seat, own in marks.items()}
+    ranked = sorted(best, key=lambda seat: best[seat], reverse=True)
+    return "  ".join(f"{night.name(seat)} {best[seat]}" for seat in ranked)

@@ -1,0 +1,69 @@
+"""The coins game's part of the chronicle."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ...engine.coins.night import Night
+from ...engine.verdict import Evidence, Tuning, propose
+from ..chronicle import reasons, verdict_entry
+from ..record import Record
+from .describe import names_of
+
+
+def chronicle(record: Record[Night]) -> dict[str, Any]:
+    night = record.state
+    names = names_of(night)
+    weighed = night.phase in ("proposed", "judged")
+    tellings = {passage.deed: passage for passage in record.passages if passage.kind == "telling"}
+    struck = {passage.deed for passage in record.passages if passage.kind == "deed" and passage.struck}
+    said = reasons(record.passages)
+    return {
+        "status": night.phase if weighed else "open",
+        "ending": night.ending,
+        "hours": night.hours,
+        "players": [
+            {"id": seat, "name": name, "coins": night.purse(seat), "human": record.setup.player(seat).human}
+            for seat, name in names.items()
+        ],
+        "deeds": [
+            {
+                "id": deed.id,
+                "hour": deed.hour or None,
+                "player": names[deed.player],
+                "action": "" if deed.id in struck else deed.action,
+                "desired": None if deed.id in struck else deed.desired or None,
+                "scene": None if deed.scene in record.struck else deed.scene or None,
+                "flip": deed.flip,
+                "tribute": None if deed.tribute is None else names[deed.tribute],
+                "result": deed.result,
+                "narration": tellings[deed.id].text if deed.id in tellings else None,
+                "told_by": tellings[deed.id].told_by if deed.id in tellings else None,
+                "stirs": deed.stirs,
+                "virtues": reading.virtues if (reading := night.readings.get(deed.id)) else None,
+                "read_by": reading and ("model" if reading.by_model else "oracle"),
+            }
+            for deed in night.deeds
+            if deed.flip
+        ],
+        "verdict": {
+            devil: verdict_entry(proposal, night.picks[devil], names, said.get(devil))
+            for devil, proposal in night.proposals.items()
+        }
+        or None,
+        "saved": [names[seat] for seat in night.lives] if weighed else None,
+        "favour": favour_by_deed(names, night.evidence(), night.tuning) if weighed else None,
+    }
+
+
+def favour_by_deed(
+    names: Mapping[int, str], deeds: Sequence[Evidence], tuning: Tuning
+) -> list[dict[str, Any]]:
+    """Where each devil stood after each deed."""
+    history: list[dict[str, Any]] = []
+    for count, deed in enumerate(deeds, 1):
+        favour = {
+            devil: {names[player]: favour for player, favour in proposal.favour.items()}
+            for devil, proposal in propose(list(names), deeds[:count], tuning).items()
+        }
+        history.append({"deed": deed.id, "bar": tuning.bar(len(names), count), "favour": favour})
+    return history

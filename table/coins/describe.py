@@ -1,0 +1,125 @@
+"""What everyone reads of each event of a night."""
+
+from dataclasses import replace
+
+from ...engine.coins import moves as m
+from ...engine.coins.night import Deed, Night
+from ...engine.devils import stirred
+from ...engine.rules import Words
+from ...engine.verdict import devils_needed
+from ..chronicle import closeness
+from ..setup import Setup
+from ..shown import Passage, PassageKind
+
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()  # noqa: SIM905
+_COUNTS = "no one two three four five six seven".split()  # noqa: SIM905
+_ENDINGS: dict[m.Ending, str] = {
+    "dawn": "The night is spent. The seven devils rise from the water.",
+    "coins": "The pockets are all but empty, and the devils will wait no longer.",
+    "diviner": "The Diviner calls the dawn. The seven devils rise from the water.",
+}
+
+
+def hour_name(hour: int) -> str:
+    return f"the {_ORDINALS[hour - 1]} hour" if hour <= len(_ORDINALS) else f"hour {hour}"
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{_COUNTS[count]} {thing}{'' if count == 1 else 's'}"
+
+
+def names_of(night: Night) -> dict[int, str]:
+    return dict(enumerate(night.names, 1))
+
+
+def describe(event: m.Event, night: Night, setup: Setup) -> list[Passage]:
+    def spoken(kind: PassageKind, player: int, text: str) -> Passage:
+        return Passage(kind, text, night.name(player), player)
+
+    match event:
+        case m.HourOpened(hour, pressure):
+            return [Passage("heading", hour_name(hour).capitalize()), _told("scene", pressure)]
+        case m.Acted(player):
+            deed = night.deeds[-1]
+            return [replace(spoken("deed", player, _declared(deed, night.free_order)), deed=deed.id)]
+        case m.Flipped(face):
+            deed = night.deeds[-1]
+            return [Passage("flip", f"{face.title()}.", seat=deed.player, mark=face, deed=deed.id)]
+        case m.Tributed(player):
+            deed = night.deeds[-1]
+            coin = "a coin" if night.purse(player) else "their last coin"
+            text = f"{night.name(player)} drops {coin} in the vase: {deed.result}."
+            return [Passage("tribute", text, seat=player, mark=deed.result, deed=deed.id)]
+        case m.Told(words) if words.text:
+            deed = night.deeds[-1]
+            return [replace(_told("telling", words), seat=deed.player, mark=deed.result, deed=deed.id)]
+        case m.Passed(player):
+            return [Passage("note", f"{night.name(player)} lets the hour go by.", seat=player)]
+        case m.SaidAside(player, text):
+            return [spoken("aside", player, text)]
+        case m.Asked(player, text):
+            return [spoken("question", player, text)]
+        case m.Answered(words):
+            return [_told("answer", words)]
+        case m.WasRead(deed_id, virtues, _, omen) if omen:
+            player = night.deeds[deed_id - 1].player
+            return [Passage("omen", omen, seat=player, devil=stirred(virtues), deed=deed_id)]
+        case m.Narrated():
+            return _narrated(event, night)
+        case m.DawnProposed():
+            return [Passage("note", "The story has come round, and the Diviner offers an early dawn.")]
+        case m.Ended(ending):
+            need = counted(devils_needed(len(night.names)), "devil")
+            return [
+                Passage("heading", "Dawn"),
+                Passage("note", f"{_ENDINGS[ending]} It takes {need} to be saved."),
+            ]
+        case m.SaidLastWords(player, words) if words.text:
+            return [replace(spoken("last_words", player, words.text), told_by=words.told_by)]
+        case _:
+            return []
+
+
+def _told(kind: PassageKind, words: Words) -> Passage:
+    return Passage(kind, words.text, told_by=words.told_by, facts=words.facts)
+
+
+def _declared(deed: Deed, as_noted: bool) -> str:
+    """A desk's deeds are noted in any person, so they get no "I try to"."""
+    text = deed.action if as_noted else f"I try to {deed.action}"
+    if deed.desired:
+        text = f"{text.rstrip('.,;')}, so that {deed.desired}"
+    return text if text[-1] in '.!?…。"”' else f"{text}."
+
+
+def _narrated(event: m.Narrated, night: Night) -> list[Passage]:
+    player, words = event.player, event.words
+    match event.occasion:
+        case "fates":
+            return [_fate(night, seat) for seat in night.players]
+        case "reason" if event.devil:
+            pick, names = night.picks[event.devil], names_of(night)
+            overridden = event.devil in night.overrides
+            detail = "" if overridden else closeness(night.proposals[event.devil], names)
+            speaker = None if pick is None else names[pick]
+            return [
+                Passage("judgement", words.text, speaker, pick, words.told_by, event.devil, detail=detail)
+            ]
+        case _ if not words.text:
+            return []
+        case "remark" if player:
+            return [Passage("aside", words.text, night.name(player), player, words.told_by)]
+        case "foretelling" | "epilogue":
+            return [replace(_told(event.occasion, words), seat=player)]
+        case _:
+            return [replace(_told("scene", words), seat=player)]
+
+
+def _fate(night: Night, player: int) -> Passage:
+    devils = [devil for devil, pick in night.picks.items() if pick == player]
+    listed = " and ".join(filter(None, [", ".join(devils[:-1]), *devils[-1:]]))
+    name = night.name(player)
+    if player in (night.saved or ()):
+        return Passage("fate", f"{name} is saved, by {listed}.", seat=player, mark="saved")
+    why = f"Only {listed} spoke for them." if devils else "No devil spoke for them."
+    return Passage("fate", f"{name} is not saved. {why}", seat=player, mark="lost")

@@ -1,0 +1,207 @@
+"""Runs a night with an AI Diviner, for any mix of humans and rivals."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from ...agents.models.storyteller import ORACLE
+from ...agents.story import rival
+from ...engine.coins import moves as m
+from ...engine.coins.game import may_tribute
+from ...engine.coins.night import Deed, Night
+from ...engine.coins.overreach import overreach
+from ...engine.devils import DEVILS
+from ...engine.rules import Words
+from ..ahead import Job, T
+from ..game import Director, Offer
+from ..shown import Board, Passage, Values, Viewer
+from . import progress
+from .board import public_board
+from .foresight import Foresight
+from .jobs import Jobs
+from .seats import Seats
+
+if TYPE_CHECKING:
+    from ..table import Table
+
+SPIN_SECONDS = 1.5
+
+
+def coin_face(seed: int, deed: int) -> m.Face:
+    """Fixed by the seed, so that quitting and resuming cannot flip again."""
+    return random.Random(f"{seed}:flip:{deed}").choice(("heads", "tails"))
+
+
+class NightDirector(Director[Night]):
+    def __init__(self, table: "Table[Night]") -> None:
+        super().__init__(table)
+        self.jobs = Jobs(table)
+        self.seats = Seats(table, self.jobs)
+        self._foresight = Foresight(table, self.jobs, self.seats)
+
+    @property
+    def moment(self) -> str:
+        night = self.state
+        return f"{night.phase}:{night.hour}:{len(night.deeds)}:{night.turn}"
+
+    @property
+    def over(self) -> bool:
+        return self.state.phase == "judged" and not progress.ceremony_left(self.table.record)
+
+    def offers(self, viewer: Viewer) -> list[Offer]:
+        return self.seats.offers(viewer)
+
+    def board(self, viewer: Viewer) -> Board:
+        board = public_board(self.table.record, over=self.over)
+        prompt, tip = self.seats.guidance(viewer)
+        return replace(board, prompt=prompt, tip=tip, suggestions=self.seats.suggestions(viewer))
+
+    def look_ahead(self) -> Sequence[Job[Any]]:
+        return self._foresight.jobs()
+
+    def typing(self, move: str, values: Values) -> None:
+        self.seats.typing(move, values)
+
+    def retelling(self, passage: Passage) -> Job[Any] | None:
+        if passage.deed is None:
+            return None
+        return self.jobs.tails(self.state.deeds[passage.deed - 1], again=self.table.record.revision + 1)
+
+    async def step(self) -> bool:
+        night, commit = self.state, self.table.commit
+        if night.question:
+            commit(m.Answer(await self._think(self.jobs.answer(night.question))))
+            return True
+        if night.pending:
+            return await self._settle(night.pending)
+        if await self._read_deeds():
+            return True
+        record = self.table.record
+        if parts := progress.farewells_left(record) or progress.prologue_left(record):
+            await self._narrate(parts[0])
+            return True
+        match night.phase:
+            case "scene" if progress.story_is_complete(record):
+                commit(m.ProposeDawn())
+            case "scene":
+                await self._breathe()
+                commit(m.OpenHour(await self._think(self.jobs.pressure(night.hour + 1))))
+            case "dawn_proposed" if not record.humans:
+                commit(m.PlayOn())
+            case "turn" if night.turn and night.turn not in record.humans:
+                await self._rival_acts(night.turn)
+            case "last_words":
+                return await self._gather_last_words()
+            case "proposed":
+                commit(m.Judge())
+            case "judged":
+                await self._narrate(progress.ceremony_left(record)[0])
+            case _:
+                return False
+        return True
+
+    async def _rival_acts(self, seat: int) -> None:
+        await self._breathe()
+        night = self.state
+        attempt = await self._think(self.jobs.attempt(seat, night.hour, self._foresight.pressure()))
+        # A user's own tables can ask too much. The rules hold for rivals as for anyone.
+        if overreach(attempt.desired, (name for name in night.names if name != night.name(seat))):
+            self.table.commit(m.Pass(seat))
+        else:
+            self.table.commit(m.Act(seat, attempt.action, attempt.desired))
+
+    async def _settle(self, deed: Deed) -> bool:
+        match self.state.phase:
+            case "flip" if self.seats.flips_own_coin(deed.player):
+                return False
+            case "flip":
+                await self._breathe()
+                self.table.commit(m.Flip(coin_face(self.table.setup.seed, deed.id)))
+            case "tribute":
+                if not self.seats.skipping and not self.seats.anyone_answered():
+                    await self.table.beat(SPIN_SECONDS)
+                if self.seats.deciding() and not await self.table.count_down():
+                    return False
+                self.table.commit(await self._rivals_answer(deed))
+            case _:
+                await self._remark(deed)
+                heads = deed.result == "heads"
+                self.table.commit(
+                    m.Tell(self.jobs.heads(deed) if heads else await self._think(self.jobs.tails(deed)))
+                )
+        return True
+
+    async def _rivals_answer(self, deed: Deed) -> m.Tribute | m.LetStand:
+        """Rivals pay only if no human has, and choose from their views, which hold no one's answer."""
+        rivals = [seat for seat in may_tribute(self.state) if seat not in self.table.record.humans]
+        shows = await self.jobs.impression(deed) if rivals else None
+        for seat in sorted(rivals, key=lambda seat: (seat - deed.player) % len(self.state.names)):
+            if self.jobs.strategy(seat).tributes(shows):
+                return m.Tribute(seat)
+        return m.LetStand()
+
+    async def _remark(self, deed: Deed) -> None:
+        record = self.table.record
+        if deed.sunk_by is None or any(isinstance(event, m.Narrated) for event in progress.this_deed(record)):
+            return
+        if deed.sunk_by not in record.humans:
+            speaker, occasion, other = deed.sunk_by, "sinks", deed.player
+        elif deed.player not in record.humans:
+            speaker, occasion, other = deed.player, "sunk", deed.sunk_by
+        else:
+            return
+        who, library = self.table.setup.player(speaker), self.table.library
+        words = await rival.remark(ORACLE, library, self.jobs.scene(), who, occasion, self.state.name(other))
+        self.table.commit(m.Narrate("remark", words, speaker))
+
+    async def _read_deeds(self) -> bool:
+        """Reads one deed that needs it. Second readings are taken only when ready, until dawn."""
+        night = self.state
+        if deed := next((deed for deed in night.settled if deed.id not in night.readings), None):
+            self.table.commit(self.jobs.read(deed, await self._think(self.jobs.reading(deed))))
+            return True
+        for deed in self._foresight.roughly_read():
+            job = self.jobs.reading(deed, again=True)
+            if night.ending or self.table.ahead.peek(job.key):
+                reading = await self.table.think(job)
+                self._foresight.reread(deed)
+                if reading.by_model:
+                    self.table.commit(self.jobs.read(deed, reading))
+                return True
+        return False
+
+    async def _gather_last_words(self) -> bool:
+        night = self.state
+        silent = [seat for seat in night.players if seat not in night.last_words]
+        if seat := next((seat for seat in silent if seat not in self.table.record.humans), None):
+            await self.table.breathe()
+            self.table.commit(m.SayLastWords(seat, await self.table.think(self.jobs.last_words(seat))))
+        elif silent:
+            return False
+        else:
+            self.table.commit(m.Weigh(), m.Judge())
+        return True
+
+    async def _narrate(self, part: progress.Part) -> None:
+        occasion, seat, devil = part
+        if devil:
+            await self._invite(f"Hear {devil}, who prizes {DEVILS[devil].virtue}")
+        elif occasion == "fates":
+            await self._invite("Learn who lives")
+        else:
+            await self._breathe()
+        job = self._foresight.job_for(part)
+        words = await self._think(job) if job else Words("", "oracle")
+        self.table.commit(m.Narrate(occasion, words, seat, devil))
+
+    async def _invite(self, label: str) -> None:
+        """People go through the ceremony at their own pace. With none at the table it runs by itself."""
+        await (self.table.gate(label) if self.table.record.humans else self.table.breathe())
+
+    async def _breathe(self) -> None:
+        if not self.seats.skipping:
+            await self.table.breathe()
+
+    async def _think(self, job: Job[T]) -> T:
+        return await (job.run(ORACLE) if self.seats.skipping else self.table.think(job))

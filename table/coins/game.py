@@ -1,0 +1,67 @@
+"""Pockets Full of Stones, as the table knows it."""
+
+from typing import TYPE_CHECKING
+
+from ...engine.coins.game import RULES
+from ...engine.coins.moves import Begin
+from ...engine.coins.night import Night
+from ...engine.rules import MIN_PLAYERS
+from ...prompts.content import cast, places
+from ...prompts.library import Library
+from ..game import Director, Game
+from ..setup import Setup
+from ..shown import Field
+from .chronicle import chronicle
+from .describe import describe
+
+if TYPE_CHECKING:
+    from ..table import Table
+
+USUAL_HOURS = {2: 12, 3: 11, 4: 9, 5: 8, 6: 8, 7: 7, 8: 7}
+
+
+def _begin(setup: Setup, library: Library) -> Begin:
+    names = tuple(player.name for player in setup.players)
+    return Begin(names, setup.hours, setup.place.devils, free_order=setup.mode == "desk")
+
+
+def _director(table: "Table[Night]") -> Director[Night]:
+    # Imported late: listing and exporting saves need no agents.
+    if table.setup.mode == "desk":
+        from ..desk.director import DeskDirector
+
+        return DeskDirector(table)
+    from .director import NightDirector
+
+    return NightDirector(table)
+
+
+GAME = Game(
+    name="coins",
+    title="Pockets Full of Stones",
+    blurb="Your death is foretold. Coins settle your deeds, and seven devils decide at dawn who is worth saving.",
+    rules=RULES,
+    least_players=MIN_PLAYERS,
+    length="hours",
+    usual_length=USUAL_HOURS.__getitem__,
+    options=(
+        Field(
+            "coins", "Coins", "choice", "screen", choices=(("screen", "On screen"), ("real", "Real coins"))
+        ),
+        Field(
+            "sinking",
+            "Sinking others",
+            "choice",
+            "ask",
+            choices=(("ask", "Offer it"), ("never", "Never offer")),
+        ),
+    ),
+    places=places,
+    typed_places=True,
+    cast=cast,
+    help=lambda library: library.render("coins/help.j2"),
+    begin=_begin,
+    describe=describe,
+    chronicle=chronicle,
+    director=_director,
+)

@@ -1,0 +1,287 @@
+"""What the humans at an AI Diviner's table are offered and told."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from ...agents.story.scene import Attempt
+from ...engine.coins import moves as m
+from ...engine.coins.game import may_tribute
+from ...engine.coins.night import Deed, Night
+from ...engine.rules import Words
+from ...engine.text import MAX_TEXT, clean
+from ...engine.verdict import devils_needed
+from ..game import Offer
+from ..shown import Field, Move, Suggestion, Values, Viewer
+from .describe import counted
+from .jobs import Jobs
+
+if TYPE_CHECKING:
+    from ..table import Table
+
+# People often type the form's own lead-in again.
+_LEAD_INS = {
+    "action": re.compile(
+        r"^(?:i (?:will |want to )?(?:try (?:to|and) |attempt to )?|i'll (?:try to )?|try to )", re.I
+    ),
+    "desired": re.compile(r"^so (?:that )?", re.I),
+}
+
+
+def _typed(values: Values, field: str) -> str:
+    text = values.get(field, "")
+    return _LEAD_INS[field].sub("", clean(text)) if len(text) <= 2 * MAX_TEXT else text
+
+
+class Seats:
+    def __init__(self, table: "Table[Night]", jobs: Jobs) -> None:
+        self._table, self._jobs = table, jobs
+        self._skip = False
+        self._never_sink: set[int] = (
+            set(table.setup.seats) if table.setup.options.get("sinking") == "never" else set()
+        )
+        self._declined: set[tuple[int, int]] = set()
+        self._ideas: dict[tuple[int, int], list[Attempt]] = {}
+        self._draft: tuple[int, int, str, str] | None = None
+
+    @property
+    def _night(self) -> Night:
+        return self._table.record.state
+
+    @property
+    def _up(self) -> int | None:
+        """The human whose turn it is."""
+        night = self._night
+        return night.turn if night.phase == "turn" and night.turn in self._table.record.humans else None
+
+    @property
+    def skipping(self) -> bool:
+        """The rivals play out the night at once, in the oracle's words."""
+        return self._skip and not self._night.ending
+
+    def flips_own_coin(self, seat: int) -> bool:
+        return self._table.setup.options.get("coins") == "real" and seat in self._table.record.humans
+
+    def deciding(self) -> list[int]:
+        """The humans who could pay for the deed in the air and have not answered."""
+        night = self._night
+        return [
+            seat
+            for seat in may_tribute(night)
+            if seat in self._table.record.humans
+            and (len(night.deeds), seat) not in self._declined
+            and (seat not in self._never_sink or seat == night.deeds[-1].player)
+        ]
+
+    def anyone_answered(self) -> bool:
+        return any((len(self._night.deeds), seat) in self._declined for seat in self._night.players)
+
+    def typing(self, move: str, values: Values) -> None:
+        action, desired = _typed(values, "action"), _typed(values, "desired")
+        if (
+            self._up
+            and move.startswith("act")
+            and all(0 < len(part) <= MAX_TEXT for part in (action, desired))
+        ):
+            self._draft = (self._night.hour, self._up, action, desired)
+
+    def draft(self) -> Deed | None:
+        """What the player seems about to try."""
+        if self._draft and self._draft[:2] == (self._night.hour, self._up):
+            return Deed(0, *self._draft, self._night.scene)
+        return None
+
+    def likes_suggestions(self) -> int | None:
+        """The human whose turn it is, if they have asked before or may be new."""
+        return self._up if self._night.hour == 1 or any(seat == self._up for _, seat in self._ideas) else None
+
+    def suggestions(self, viewer: Viewer) -> tuple[Suggestion, ...]:
+        if (seat := self._up) is None or seat not in viewer.seats:
+            return ()
+        return tuple(
+            Suggestion(
+                f"{idea.action}, so that {idea.desired}",
+                f"act:{seat}",
+                {"action": idea.action, "desired": idea.desired},
+            )
+            for idea in self._ideas.get((self._night.hour, seat), ())
+        )
+
+    def guidance(self, viewer: Viewer) -> tuple[str, str]:
+        """The prompt, and the tip that goes with it."""
+        night, mine = self._night, self._mine(viewer)
+        tips: dict[str, str] = self._table.library.table("coins/tips.toml")
+        need = counted(devils_needed(len(night.names)), "devil")
+        early = night.hour <= 3
+
+        def tip(name: str, when: bool = early) -> str:
+            return tips[name].replace("{need}", need) if when else ""
+
+        def names(seats: list[int]) -> str:
+            return ", ".join(map(night.name, seats))
+
+        deciding = self.deciding()
+        if seat := self._up:
+            if seat not in mine:
+                return f"{night.name(seat)} is deciding what to try.", ""
+            return f"{night.name(seat)}, what do you do?", tip(f"turn_{min(night.hour, 3)}")
+        if night.phase == "flip" and self.flips_own_coin(night.deeds[-1].player):
+            return f"{night.name(night.deeds[-1].player)}, flip your coin. How did it land?", ""
+        if deciding and night.deeds[-1].flip == "tails":
+            return f"Tails. {names(deciding)} may pay a coin to turn it.", tip("rescue")
+        if deciding:
+            return f"Heads for {night.name(night.deeds[-1].player)}. {names(deciding)} may sink it.", tip(
+                "sink"
+            )
+        if night.phase == "dawn_proposed":
+            return "Is the story complete?", ""
+        if night.phase == "last_words" and (silent := self._silent()):
+            return f"Last words: {names([seat for seat in silent if seat in mine][:1] or silent)}.", tip(
+                "last_words", True
+            )
+        if mine and not night.ending and not any(map(night.purse, mine)):
+            return "Your coins are gone. The devils will still weigh what you did.", ""
+        return "", tip("opening", night.hour == 0)
+
+    def offers(self, viewer: Viewer) -> list[Offer]:
+        mine = self._mine(viewer)
+        return [
+            *self._turn(viewer, mine),
+            *self._flip(viewer, mine),
+            *self._tributes(viewer, mine),
+            *self._dawn(viewer, mine),
+            *self._any_time(mine),
+        ]
+
+    def _mine(self, viewer: Viewer) -> list[int]:
+        return sorted(viewer.seats & self._table.record.humans)
+
+    def _silent(self) -> list[int]:
+        return sorted(self._table.record.humans - self._night.last_words.keys())
+
+    def _does(self, move: Move, command: Callable[[Values], object], *, timeless: bool = False) -> Offer:
+        return Offer(move, lambda values: self._table.commit(command(values)), timeless)
+
+    def _turn(self, viewer: Viewer, mine: list[int]) -> Iterator[Offer]:
+        if (seat := self._up) is None:
+            return
+        if seat not in mine:
+            if viewer.host:
+                move = Move("pass", f"Pass for {self._night.name(seat)}", "p", seat=seat, place="menu")
+                yield self._does(move, lambda _: m.Pass(seat))
+            return
+        form = (
+            Field("action", "I try to", hint="what you do"),
+            Field("desired", "so that", hint="what happens if the coin lands heads"),
+        )
+        yield self._does(
+            Move(f"act:{seat}", "Flip", fields=form, seat=seat, place="primary"),
+            lambda values: m.Act(seat, _typed(values, "action"), _typed(values, "desired")),
+        )
+        if (self._night.hour, seat) not in self._ideas:
+            yield Offer(
+                Move("suggest", "Ideas", "i", seat=seat), lambda _: self._table.spawn(self._suggest(seat))
+            )
+        if not self._night.question:
+            form = (Field("text", "I ask", hint="is there a door? It is free, and the answer is true"),)
+            move = Move("ask", "Ask", "q", form, seat)
+            yield self._does(move, lambda values: m.Ask(seat, values["text"]))
+        yield self._does(Move("pass", "Pass", "p", seat=seat, confirm=True), lambda _: m.Pass(seat))
+
+    async def _suggest(self, seat: int) -> None:
+        hour = self._night.hour
+        self._ideas[hour, seat] = await self._table.think(self._jobs.suggestions(seat))
+
+    def _flip(self, viewer: Viewer, mine: list[int]) -> Iterator[Offer]:
+        if self._night.phase != "flip":
+            return
+        seat = self._night.deeds[-1].player
+        if self.flips_own_coin(seat) and (seat in mine or viewer.host):
+            yield self._does(Move("heads", "Heads", "1", seat=seat), lambda _: m.Flip("heads"))
+            yield self._does(Move("tails", "Tails", "2", seat=seat), lambda _: m.Flip("tails"))
+
+    def _tributes(self, viewer: Viewer, mine: list[int]) -> Iterator[Offer]:
+        deciding = self.deciding()
+        here = [seat for seat in deciding if seat in mine]
+        if here:
+            tails = self._night.deeds[-1].flip == "tails"
+            move = Move("stand", "Take the tails" if tails else "Let it happen", place="primary")
+            yield Offer(move, lambda _: self._decline(here))
+            yield from (self._tribute(seat, shared=len(mine) > 1) for seat in here)
+        elif deciding and viewer.host:
+            yield Offer(Move("stand", "Nobody pays", "n"), lambda _: self._decline(deciding))
+
+    def _tribute(self, seat: int, *, shared: bool) -> Offer:
+        night = self._night
+        deed, coins = night.deeds[-1], night.purse(seat)
+        if deed.player == seat:
+            label, key, cost = "Turn it to heads", "t", ""
+        elif shared:
+            label, key, cost = f"{night.name(seat)} sinks it", str(seat), ""
+        else:
+            label, key, cost = f"Sink {night.name(deed.player)}", "s", ", and a little with violet"
+        warning = "The last coin: no more actions until dawn." if coins == 1 else ""
+        if warning and len(night.standing) == 2:
+            warning = "The last coin: it ends the night."
+        move = Move(
+            f"tribute:{seat}", label, key, seat=seat, note=f"costs 1 of {coins} coins{cost}", warning=warning
+        )
+        return self._does(move, lambda _: m.Tribute(seat))
+
+    def _decline(self, seats: list[int]) -> None:
+        self._declined.update((len(self._night.deeds), seat) for seat in seats)
+        if not self.deciding():
+            self._table.interrupt()
+
+    def _dawn(self, viewer: Viewer, mine: list[int]) -> Iterator[Offer]:
+        night = self._night
+        if night.phase == "dawn_proposed" and (mine or viewer.host):
+            yield self._does(Move("play_on", "Play on", place="primary"), lambda _: m.PlayOn())
+            yield self._does(Move("dawn", "Let dawn come", "d"), lambda _: m.CallDawn())
+        elif night.phase in ("scene", "turn") and viewer.host:
+            move = Move("dawn", "Call the dawn", place="menu", note="ends the night now", confirm=True)
+            yield self._does(move, lambda _: m.CallDawn(), timeless=True)
+        humans = self._table.record.humans
+        if humans and not (self._skip or night.ending or any(map(night.purse, humans))):
+            yield Offer(
+                Move("skip", "Skip to dawn", "k", note="the rivals play on at once"), self._skip_ahead, True
+            )
+        if night.phase != "last_words":
+            return
+        if seat := next((seat for seat in self._silent() if seat in mine), None):
+            form = (Field("text", "Last words", hint="or nothing", required=False),)
+            move = Move(f"last_words:{seat}", "Face the devils", fields=form, seat=seat, place="primary")
+            yield self._does(
+                move, lambda values: m.SayLastWords(seat, Words(values["text"], "player")), timeless=True
+            )
+        elif viewer.host and self._silent():
+            silences = [m.SayLastWords(seat, Words("", "player")) for seat in self._silent()]
+            yield Offer(Move("silence", "Go on without them", "n"), lambda _: self._table.commit(*silences))
+
+    def _skip_ahead(self, _: Values) -> None:
+        self._skip = True
+        self._table.interrupt()
+
+    def _any_time(self, mine: list[int]) -> Iterator[Offer]:
+        night = self._night
+        playing = [seat for seat in mine if night.purse(seat)]
+        if not playing or night.ending:
+            return
+        speakers = {str(seat): seat for seat in playing}
+        usual = self._up if self._up in playing else playing[0]
+        form = [Field("text", "Aside", hint="a word or a gesture: no flip, no turn used")]
+        if len(playing) > 1:
+            choices = tuple((value, night.name(seat)) for value, seat in speakers.items())
+            form.append(Field("who", "Said by", "choice", str(usual), choices=choices))
+        yield self._does(
+            Move("aside", "Aside", "a", tuple(form), place="beside" if self._up in playing else "menu"),
+            lambda values: m.SayAside(speakers.get(values.get("who", str(usual)), 0), values["text"]),
+            timeless=True,
+        )
+        never = self._never_sink.issuperset(playing)
+        label = "Standing order: ask me about sinking" if never else "Standing order: never sink"
+        yield Offer(Move("order", label, "o", place="menu"), lambda _: self._order(playing, not never), True)
+
+    def _order(self, seats: list[int], never: bool) -> None:
+        self._never_sink = self._never_sink.union(seats) if never else self._never_sink.difference(seats)
+        self._table.interrupt()
