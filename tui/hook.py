@@ -24,6 +24,9 @@ class Command:
 class Hook:
     """By itself it adds nothing."""
 
+    offers_phones = False
+    """Whether the set-up may send `lay` a plan to host."""
+
     async def lay(
         self, app: "App[Any]", room: "Room", start: "Plan | Path", pace: "Pace"
     ) -> "Table[Any] | None":

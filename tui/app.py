@@ -1,0 +1,240 @@
+"""The application: which screen follows which. Whatever the title screen can do without is imported late."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from textual import work
+from textual.app import App
+from textual.binding import Binding, BindingType
+
+from ..agents.models.storyteller import Storyteller
+from ..engine.rules import Refused
+from ..engine.text import clean
+from ..prompts.library import Library
+from ..table.settings import Settings, load_settings, save_settings
+from .base import Page
+from .hook import Command, Hook
+from .look import THEME
+from .title import Title
+
+if TYPE_CHECKING:
+    from textual.command import Provider
+
+    from ..table.room import Plan
+    from ..table.table import Pace, Table
+
+
+def _menu() -> "type[Provider]":
+    from .menu import Menu
+
+    return Menu
+
+
+class StonesApp(App[None]):
+    """`start` goes straight to a game. The storyteller is offered if `settings` has none chosen."""
+
+    TITLE = "Pockets Full of Stones"
+    CSS_PATH = "stones.tcss"
+    COMMANDS: ClassVar = {_menu}
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("f1", "help", "Help"),
+        Binding("ctrl+p", "command_palette", "Menu", show=False, priority=True),
+    ]
+    HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "-narrow"), (72, "-medium"), (104, "-wide")]
+    VERTICAL_BREAKPOINTS: ClassVar = [(0, "-short"), (20, "-middling"), (32, "-tall")]
+
+    def __init__(
+        self,
+        home: Path,
+        settings: Settings,
+        teller: Storyteller | Callable[[], Storyteller],
+        start: "Plan | Path | Table[Any] | None" = None,
+        pace: "Pace | None" = None,
+        hook: Hook | None = None,
+    ) -> None:
+        super().__init__()
+        self.home = home
+        self.settings = settings
+        self.hook = hook or Hook()
+        self.library = Library(home)
+        self._teller = teller
+        self._start = start
+        self._pace = pace
+        self._offered = settings.storyteller is not None
+        self.register_theme(THEME)
+        self.theme = THEME.name
+
+    @cached_property
+    def teller(self) -> Storyteller:
+        return self._teller if isinstance(self._teller, Storyteller) else self._teller()
+
+    def get_default_screen(self) -> Title:
+        return Title()
+
+    def on_mount(self) -> None:
+        if self.settings.reduced_motion:
+            self.animation_level = "none"
+        self.call_after_refresh(self._open)
+
+    async def on_unmount(self) -> None:
+        if "teller" in vars(self):
+            await self.teller.close()
+
+    def commands(self) -> list[Command]:
+        still, tips = self.settings.reduced_motion, self.settings.tips
+        ours = [
+            Command("Storyteller", "choose the model that tells the story", self._change_storyteller),
+            Command("Help", "F1: the rules, the devils and the keys", self.action_help),
+            Command(f"{'Hide' if tips else 'Show'} tips", "", lambda: self.remember(tips=not tips)),
+            Command(
+                "Full motion" if still else "Reduce motion",
+                "the spinning coin, the ripples and the moving beads",
+                lambda: self.remember(reduced_motion=not still),
+            ),
+        ]
+        return [*(ours if isinstance(self.screen, Page) else ()), Command("Quit", "Ctrl+Q", self.exit)]
+
+    def remember(self, **changes: Any) -> None:
+        self.settings = replace(self.settings, **changes)
+        try:
+            save_settings(self.home, replace(load_settings(self.home), **changes))
+        except Refused as refusal:
+            self.complain(f"{refusal} The change holds until you quit.")
+        if isinstance(screen := self.screen, Page):
+            screen.redraw()
+
+    def complain(self, problem: str) -> None:
+        self.notify(clean(problem), severity="error", markup=False, timeout=12)
+
+    def action_help(self) -> None:
+        from ..table.game import GAMES, game_named
+        from .help import Help
+
+        if not any(isinstance(screen, Help) for screen in self.screen_stack):
+            pages = (screen.rules for screen in self.screen_stack if isinstance(screen, Page))
+            names = [name for name in pages if name][-1:] or GAMES
+            self.push_screen(Help([game_named(name) for name in names], self.library))
+
+    async def lay(self, start: "Plan | Path") -> "Table[Any] | None":
+        """Raises `Refused`."""
+        from ..table.room import Room
+        from ..table.table import Pace
+
+        return await self.hook.lay(
+            self, Room(self.home, self.library, self.teller), start, self._pace or Pace()
+        )
+
+    def go(self, entry: str) -> None:
+        """Follows an entry of the title screen, unless one is being followed already."""
+        if entry == "quit":
+            self.exit()
+        elif entry == "help":
+            self.action_help()
+        elif not any(worker.group == "visit" and not worker.is_finished for worker in self.workers):
+            self._visit(entry)
+
+    @work(group="visit")
+    async def _open(self) -> None:
+        await self.teller.start()
+        if (start := self._start) is None:
+            return
+        from ..table.table import Table
+
+        try:
+            await self._offer_storyteller()
+            if isinstance(start, Table):
+                await self._play(start)
+            elif not isinstance(start, Path) and start.mode == "desk" and not start.players:
+                await self._play(await self._set_up(start.rules, desk=True, given=start))
+            else:
+                await self._play(await self.lay(start))
+        except Refused as refusal:
+            from rich.text import Text
+
+            self.exit(return_code=1, message=Text(clean(str(refusal))))
+
+    @work(group="visit")
+    async def _visit(self, entry: str) -> None:
+        try:
+            if entry == "storyteller":
+                self._change_storyteller()
+                return
+            if entry != "past":
+                await self._offer_storyteller()
+            await self._play(await self._table_for(entry))
+        except Refused as refusal:
+            self.complain(str(refusal))
+
+    async def _table_for(self, entry: str) -> "Table[Any] | None":
+        from ..table.game import game_named
+        from ..table.room import find_save
+        from .past import Past
+        from .planning import Planner, recalled
+
+        match entry:
+            case "continue":
+                return await self.lay(find_save(self.home, None))
+            case "past":
+                path = await self.push_screen_wait(Past(self.home))
+                return path and await self.lay(path)
+            case "quick":
+                return await self.lay(
+                    Planner(game_named("coins"), self.library).quick(recalled(self.settings))
+                )
+            case _:
+                return await self._set_up("beads" if entry == "beads" else "coins", desk=entry == "desk")
+
+    async def _set_up(self, rules: str, *, desk: bool, given: "Plan | None" = None) -> "Table[Any] | None":
+        from ..table.game import game_named
+        from .planning import Planner
+        from .setup import SetUp
+
+        planner = Planner(game_named(rules), self.library, desk, self.hook.offers_phones, given)
+        return await self.push_screen_wait(SetUp(planner, self.settings))
+
+    async def _play(self, table: "Table[Any] | None") -> None:
+        from .night import Night
+
+        while table:
+            running = self.run_worker(table.run(stay=True), group="table")
+            try:
+                leaving = await self.push_screen_wait(Night(table))
+            finally:
+                running.cancel()
+                # At once, so that the save can be opened again straight away.
+                table.close()
+                await asyncio.shield(self.hook.leave())
+            again = leaving == "again"
+            table = await self._set_up(table.setup.rules, desk=table.setup.mode == "desk") if again else None
+
+    async def _offer_storyteller(self) -> None:
+        if not self._offered:
+            self._offered = True
+            if screen := self._storyteller_screen(first_run=True):
+                await self.push_screen_wait(screen)
+
+    def _change_storyteller(self) -> None:
+        if screen := self._storyteller_screen(first_run=not self._offered):
+            self._offered = True
+            self.push_screen(screen)
+        else:
+            self.complain("This storyteller cannot be changed from here.")
+
+    def _storyteller_screen(self, *, first_run: bool) -> Any:
+        from ..agents.models.teller import Teller
+        from .storyteller import StorytellerScreen
+
+        return (
+            StorytellerScreen(self.teller, self.home, first_run) if isinstance(self.teller, Teller) else None
+        )
+
+    def _fatal_error(self) -> None:
+        """Textual's own report prints local variables, and one of those could be a key."""
+        from rich.text import Text
+        from rich.traceback import Traceback
+
+        self.panic(Traceback(), Text("Every move was saved. `stones resume` goes back to the game."))

@@ -1,0 +1,38 @@
+"""What every screen of ours has in common."""
+
+from typing import TYPE_CHECKING, TypeVar, cast
+
+from textual import events
+from textual.screen import Screen
+
+from ..engine.text import clean
+from .canvas import Canvas
+
+if TYPE_CHECKING:
+    from .app import StonesApp
+
+Result = TypeVar("Result")
+
+
+class Page(Screen[Result]):
+    """A screen drawn on canvases. Nothing in it takes the focus, so it hears every key, in order."""
+
+    AUTO_FOCUS = ""
+
+    rules = ""
+    """The game that help should explain here, if only one."""
+
+    @property
+    def stones(self) -> "StonesApp":
+        return cast("StonesApp", self.app)  # pyright: ignore[reportUnknownMemberType]
+
+    def redraw(self) -> None:
+        for canvas in self.query(Canvas):
+            canvas.redraw()
+
+    def tell(self, words: str) -> None:
+        self.notify(clean(words), markup=False, timeout=8)
+
+    def on_click(self, event: events.Click) -> None:
+        if key := event.style.meta.get("press"):
+            self.stones.simulate_key(key)

@@ -1,0 +1,156 @@
+"""The board beside the story: the vase, and each panel's rows of coins, beads and favour."""
+
+from rich.text import Text
+
+from ..engine.devils import Devil
+from ..table.shown import Board, Panel, Pile, Row
+from .art import gathering, vase
+from .canvas import apart, centred, fitted, flowed, ruled, said, styled, wrap
+from .look import DAWN, DEEP, DEVIL_COLOURS, FAINT, GOLD, INK, MIST, MUTED, WHITE, clickable, mix
+
+GLYPHS = {
+    "coin": ("●", GOLD),
+    "flesh": ("●", DEVIL_COLOURS["red"]),
+    "breath": ("◆", DEVIL_COLOURS["blue"]),
+    "word": ("▲", DEVIL_COLOURS["green"]),
+    "favour": ("≈", MIST),
+}
+_HOLLOW = {"●": "○", "◆": "◇", "▲": "△", "≈": "·"}
+_BEADS = ("flesh", "breath", "word")
+SINKING_FRAMES = 16
+_MOVING_FRAMES = 8
+
+_Key = tuple[int, int, str, int]
+
+
+class Side:
+    """Counts run to their new values a frame at a time, so that coins and beads are seen to move."""
+
+    def __init__(self) -> None:
+        self.board = Board("")
+        self.private_hidden = False
+        self.judged: frozenset[Devil] = frozenset()
+        self._counts: dict[_Key, int] = {}
+        self._changes: dict[_Key, tuple[int, int]] = {}
+        """How much each moving pile has changed by, and the frames for which that is still to be shown."""
+        self._sinking: int | None = None
+
+    @property
+    def moving(self) -> bool:
+        return bool(self._changes) or self._sinking is not None
+
+    def show(self, board: Board, *, animate: bool) -> None:
+        counts = {
+            (number, row.seat or 0, f"{panel.title}/{row.label}", place): pile.count
+            for panel, number in ((panel, int(panel.private)) for panel in board.panels)
+            for row in panel.rows
+            for place, pile in enumerate(row.piles)
+        }
+        if animate:
+            for key, count in counts.items():
+                if count != self._counts.get(key, count):
+                    self._changes[key] = (count - self._counts[key], 2 * _MOVING_FRAMES)
+            if self.board.vase is not None and (board.vase or 0) > self.board.vase:
+                self._sinking = 0
+        self.board, self._counts = board, counts
+
+    def tick(self) -> None:
+        self._changes = {key: (by, left - 1) for key, (by, left) in self._changes.items() if left > 1}
+        if self._sinking is not None:
+            self._sinking = self._sinking + 1 if self._sinking + 1 < SINKING_FRAMES else None
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        """As roomy as fits the height, with the picture in whatever is left."""
+        panels = [panel for panel in self.board.panels if not (panel.private and self.private_hidden)]
+        lines: list[Text] = []
+        for gap, counted in ((1, False), (1, True), (0, True)):
+            lines = [line for one in panels for line in [Text()] * gap + self._panel(one, width, counted)]
+            if len(lines) + bool(self._legend(width)) <= height:
+                break
+        return self._picture(width, height - len(lines)) + lines
+
+    def _picture(self, width: int, room: int) -> list[Text]:
+        coins = self.board.vase
+        if self.judged and room >= 4:
+            return gathering(width, min(room, 11), self.judged, DEEP, dawn=True)
+        if coins is None:
+            return self._legend(width)
+        words = f"{coins} coin{'s' * (coins != 1)} in the vase" if coins else "the vase is empty"
+        caption = centred(Text(words, style=MUTED if self._sinking is None else GOLD), width)
+        if room < 6:
+            return [caption]
+        sinking = None if self._sinking is None or not coins else self._sinking / SINKING_FRAMES
+        drawn = vase(min(room - 1 - (room > 8), 12, width // 2), coins, sinking, DEEP)
+        return [Text()] * (room > 8) + [centred(line, width) for line in drawn] + [caption]
+
+    def _legend(self, width: int) -> list[Text]:
+        piles = (pile for panel in self.board.panels for row in panel.rows for pile in row.piles)
+        if not any(pile.kind in _BEADS for pile in piles):
+            return []
+        return flowed((styled(GLYPHS[kind], (f" {kind}", MUTED)) for kind in _BEADS), width, " ")
+
+    def _panel(self, panel: Panel, width: int, counted: bool) -> list[Text]:
+        title = said(panel.title, MUTED)
+        if panel.private:
+            title = styled(said(panel.title, DAWN), (" · private", MUTED))
+        labels = min(max((said(row.label).cell_len for row in panel.rows), default=0), width // 2 - 1)
+        rows = (self._row(panel, row, labels, width, counted) for row in panel.rows)
+        return [ruled(title, width), *(line for row in rows for line in row)]
+
+    def _row(self, panel: Panel, row: Row, labels: int, width: int, counted: bool) -> list[Text]:
+        colour = DEVIL_COLOURS[row.devil] if row.devil else WHITE if row.active else INK
+        quiet = not (row.piles or row.text or row.active)
+        style = f"bold {colour}" if row.active else mix(colour, DEEP, 0.3) if quiet else colour
+        label = styled(
+            ("▸" if row.active else " ", GOLD),
+            fitted(said(row.label, clickable(style, about=row.about)), width - 1),
+        )
+        keys = [
+            (int(panel.private), row.seat or 0, f"{panel.title}/{row.label}", place)
+            for place in range(len(row.piles))
+        ]
+        piles = list(zip(row.piles, keys, strict=True))
+        words = said(row.text, MIST if row.devil else MUTED)
+        if not piles:
+            head = fitted(label, max(labels + 2, label.cell_len + 1), pad=True)
+            if head.cell_len + words.cell_len <= width:
+                return [styled(head, words)]
+            return [label, *wrap(words, width, Text("  "))] if words else [label]
+        room = width - labels - 2
+        drawn = Text(" ").join(filter(None, (self._pile(pile, key, colour) for pile, key in piles)))
+        if any(pile.kind in _BEADS for pile in row.piles):
+            counts = Text(" ").join(self._count(pile, key) for pile, key in piles)
+            lines = [apart(label, counts, width)]
+            if drawn and not counted and drawn.cell_len <= 2 * (width - 2):
+                lines += wrap(drawn, width, Text("  "))
+            return lines + (wrap(words, width, Text("  ")) if words else [])
+        if drawn.cell_len > room:
+            drawn = Text(" ").join(self._count(pile, key) for pile, key in piles)
+        line = styled(fitted(label, labels + 1, pad=True), Text(" "), drawn, Text(" " if drawn else ""))
+        if line.cell_len + words.cell_len <= width or row.devil:
+            return [fitted(styled(line, words), width)]
+        return [line, *wrap(words, width, Text("  "))]
+
+    def _running(self, pile: Pile, key: _Key) -> tuple[int, int]:
+        """The count to show in this frame, and the change that it is part of."""
+        by, left = self._changes.get(key, (0, 0))
+        return pile.count - int(by * max(left - _MOVING_FRAMES, 0) / _MOVING_FRAMES), by
+
+    def _pile(self, pile: Pile, key: _Key, own: str) -> Text:
+        glyph, colour = GLYPHS[pile.kind]
+        colour = own if pile.kind == "favour" else colour
+        count, by = self._running(pile, key)
+        fresh = max(count - (pile.count - by), 0) if by > 0 else 0
+        gone = max(pile.count - by - count, 0) if by < 0 else 0
+        return styled(
+            (glyph * (count - fresh), colour),
+            (glyph * fresh, f"bold {WHITE}"),
+            (_HOLLOW[glyph] * gone, WHITE),
+            (_HOLLOW[glyph] * ((pile.of or 0) - count - gone), FAINT),
+        )
+
+    def _count(self, pile: Pile, key: _Key) -> Text:
+        glyph, colour = GLYPHS[pile.kind]
+        count, by = self._running(pile, key)
+        number = f"bold {WHITE}" if by else colour if count else FAINT
+        return styled((glyph, colour if count else FAINT), (f"{count:<2}", number))
