@@ -1,0 +1,76 @@
+"""Joins the terminal's screens to the phones' server, which know nothing of each other."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..tui.hook import Command, Hook
+
+if TYPE_CHECKING:
+    from textual.app import App
+
+    from ..table.room import Plan, Room
+    from ..table.table import Pace, Table
+    from ..web.door import Door
+    from ..web.server import Server
+
+
+class PhonesHook(Hook):
+    """The server is imported only when a night has guests, to keep the title screen quick."""
+
+    offers_phones = True
+
+    def __init__(self, door: "Door | None" = None) -> None:
+        """With a `door`, a desk's players are on phones too."""
+        self._door = door
+        self._server: Server | None = None
+
+    async def lay(
+        self, app: "App[Any]", room: "Room", start: "Plan | Path", pace: "Pace"
+    ) -> "Table[Any] | None":
+        await self.leave()
+        if isinstance(start, Path):
+            return await self._reopen(room.reopen(start, pace))
+        if start.mode != "host" and not (start.mode == "desk" and self._door):
+            return room.lay(start, pace)
+        from ..tui.host import LobbyScreen
+        from ..web.door import Door, invite
+
+        server = self._server = await invite(room, start, pace, self._door or Door())
+        try:
+            assert server.host.lobby
+            await app.push_screen_wait(LobbyScreen(server.host.lobby, lambda: server.links))
+        finally:
+            if not server.host.table:
+                await self.leave()
+        return server.host.table
+
+    async def _reopen(self, table: "Table[Any]") -> "Table[Any]":
+        if table.setup.mode in ("host", "desk"):
+            from ..web.door import Door, has_guests, readmit
+
+            try:
+                if has_guests(table):
+                    self._server = await readmit(table, self._door or Door())
+            except BaseException:
+                table.close()
+                raise
+        return table
+
+    def line(self) -> str:
+        server = self._server
+        return " · ".join(filter(None, [server.links[0], server.host.company])) if server else ""
+
+    def commands(self, app: "App[Any]") -> Sequence[Command]:
+        if not (server := self._server):
+            return ()
+        from ..tui.host import LinkScreen
+
+        return [
+            Command("Show the link", "and its QR code", lambda: app.push_screen(LinkScreen(server.links)))
+        ]
+
+    async def leave(self) -> None:
+        server, self._server = self._server, None
+        if server:
+            await server.close()

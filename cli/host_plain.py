@@ -1,0 +1,98 @@
+"""Hosting in line mode."""
+
+import asyncio
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ..table.room import Plan, Room
+from ..table.shown import Viewer
+from ..table.table import HEADLESS, Pace, Table
+from ..web.door import Door, has_guests, invite, readmit
+from ..web.server import Server
+from .keyboard import Keyboard
+from .plain import Talk, play_plain
+
+_HALVES = {(False, False): "█", (False, True): "▀", (True, False): "▄", (True, True): " "}
+
+
+async def host_plain(room: Room, start: Plan | Path, door: Door, keyboard: Keyboard | None = None) -> None:
+    """Hosts a plan or a save. A save that has no guests is simply played. Raises `Refused`."""
+    keyboard = keyboard or Keyboard()
+    if isinstance(start, Plan):
+        server = await invite(room, start, HEADLESS, door)
+    else:
+        table = room.reopen(start, HEADLESS)
+        if not has_guests(table):
+            return await play_plain(table, keyboard=keyboard)
+        try:
+            server = await readmit(table, door)
+        except BaseException:
+            table.close()
+            raise
+    try:
+        announce = _Announcer(server)
+        if table := server.host.table or await _gather(server, keyboard, announce):
+            await _preside(server, table, keyboard, announce)
+    finally:
+        await server.close()
+
+
+class _Announcer:
+    """Prints the link, and again whenever it changes."""
+
+    def __init__(self, server: Server) -> None:
+        self._server, self._link = server, ""
+        self()
+
+    def __call__(self) -> None:
+        first, *others = self._server.links
+        if first != self._link:
+            self._link = first
+            print(f"Join at {first}", *(f"or at {link}" for link in others), sep="\n", flush=True)
+
+    def page(self) -> str:
+        """The link over its QR code, drawn for light text on a dark screen."""
+        import segno
+
+        rows = [list(map(bool, row)) for row in segno.make_qr(self._link, error="l").matrix_iter(border=2)]
+        pairs = zip(rows[::2], [*rows[1::2], rows[0]], strict=False)
+        code = ("".join(_HALVES[cell] for cell in zip(*pair, strict=True)) for pair in pairs)
+        return "\n".join([self._link, *code])
+
+
+async def _gather(server: Server, keyboard: Keyboard, announce: _Announcer) -> Table[Any] | None:
+    lobby = server.host.lobby
+    assert lobby
+    lobby.unattended = not keyboard.live
+    lobby.listen(announce)
+    pages = {"link": announce.page, "rules": lambda: lobby.game.help(lobby.room.library)}
+    talk = Talk(lobby, Viewer(host=True), keyboard, pages)
+    talk.say("The link is not encrypted. /link shows it as a QR code.")
+    talk.show()
+
+    async def converse() -> None:
+        with suppress(EOFError):
+            return await talk.converse()
+        talk.say("Any guest with a seat can begin.")
+        await asyncio.Future()
+
+    tasks = [asyncio.ensure_future(converse()), asyncio.ensure_future(server.host.begun.wait())]
+    try:
+        done, _ = await asyncio.wait([*tasks, talk.broken], return_when=asyncio.FIRST_COMPLETED)
+        for task in done:
+            task.result()
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        talk.close()
+    return server.host.table
+
+
+async def _preside(server: Server, table: Table[Any], keyboard: Keyboard, announce: _Announcer) -> None:
+    if not table.local.seats:
+        # The story is read on the phones, so it keeps their pace.
+        table.pace = Pace(countdown=table.pace.countdown)
+    table.listen(announce)
+    await play_plain(table, keyboard=keyboard, stay=keyboard.live, pages={"link": announce.page})

@@ -1,0 +1,79 @@
+"""A table's sights as plain lines, which read well aloud."""
+
+from collections.abc import Iterable, Sequence
+
+from ..table.shown import Board, Field, Move, Passage, Pile, Row
+
+_SET_APART = ("heading", "deed", "judgement", "fate", "epilogue")
+OWN_COMMANDS = {
+    "board": "where everyone stands",
+    "back": "leave a form unsent",
+    "help": "this list",
+    "quit": "stop; a game is always saved",
+}
+
+
+def passage_lines(passage: Passage) -> str:
+    text = " ".join(filter(None, [passage.line, "" if passage.struck else passage.detail]))
+    if passage.kind == "heading":
+        return f"\n{text}\n"
+    return f"\n{text}" if passage.kind in _SET_APART else text
+
+
+def board_lines(board: Board) -> list[str]:
+    lines = [board.clock + ("" if board.vase is None else f". In the vase: {board.vase}.")]
+    for panel in board.panels:
+        lines += [f"{panel.title}:", *(f"  {_row(row)}" for row in panel.rows)]
+    return lines
+
+
+def command(move: Move) -> str:
+    return f"/{move.key or move.id}"
+
+
+def move_line(move: Move) -> str:
+    remarks = " ".join(filter(None, [move.note and f"({move.note})", move.warning]))
+    return f"{move.label} {remarks}".strip()
+
+
+def choices_line(moves: Iterable[Move], default: Move | None) -> str:
+    """The moves at hand, leaving the menu for the help."""
+    return "; ".join(
+        f"{'Enter' if move is default else command(move)}: {move_line(move)}"
+        for move in moves
+        if move.place != "menu" and not (move is default and move.fields)
+    )
+
+
+def help_lines(moves: Sequence[Move], more: Iterable[str]) -> list[str]:
+    return [
+        "Answer the prompt, or type a command. Words after a command answer its first question.",
+        *(f"  {command(move)}: {move_line(move)}" for move in moves),
+        *(f"  /{name}: show the {name}" for name in more),
+        *(f"  /{name}: {does}" for name, does in OWN_COMMANDS.items()),
+    ]
+
+
+def field_lines(field: Field) -> list[str]:
+    """What is said before a field's prompt."""
+    lines = [field.hint] if field.hint and field.kind != "text" else []
+    for number, (value, label) in enumerate(field.choices, 1):
+        note = "" if field.secret else field.notes.get(value, "")
+        lines.append(f"  {number}. {label}" + (f" ({note})" if note else ""))
+    return lines
+
+
+def field_prompt(field: Field, kept: str) -> str:
+    shown = dict(field.choices).get(kept, kept)
+    if kept and not field.secret:
+        return f"{field.label} [Enter keeps: {shown}]> "
+    return f"{field.label}{' (hidden)' if field.secret else '' if field.required else ' (optional)'}> "
+
+
+def _row(row: Row) -> str:
+    return f"{row.label}: " + (", ".join(filter(None, [*map(_pile, row.piles), row.text])) or "nothing yet")
+
+
+def _pile(pile: Pile) -> str:
+    kind = {"coin": "coin" if pile.count == 1 else "coins", "favour": "favour"}.get(pile.kind)
+    return f"{pile.count} {kind or pile.kind.title()}"

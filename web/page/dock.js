@@ -1,0 +1,145 @@
+// What can be done now, all within reach of a thumb, and the sheet that rises for everything else.
+
+import { panels, prose } from "./board.js";
+import { $, draw, el, setText, speak } from "./dom.js";
+import { button, forgetDraft, form, keepDraft } from "./forms.js";
+
+// Buttons that have only just appeared ignore the tap that was meant for the ones before.
+const SETTLING = 350;
+
+export class Dock {
+  constructor(line, about) {
+    this.about = about;
+    this.wires = {
+      send: (move, values) => {
+        this.refuse("");
+        line.move(move.id, values, this.view.moment);
+      },
+      typing: (move, values) => line.send({ type: "typing", move: move.id, values }),
+    };
+    $("open-table").onclick = () => this.open("The table", () => [this.view.board.panels, this.view.voice], () => this.table());
+    $("open-more").onclick = () => this.open("More", () => this.menu, () => this.more());
+    $("x-card").onclick = () => this.wires.send({ id: "x_card" }, {});
+    $("sheet-close").onclick = () => $("sheet").close();
+    $("sheet").onclick = (event) => event.target === $("sheet") && $("sheet").close();
+    setInterval(() => this.tick(), 250);
+  }
+
+  show(view) {
+    const before = this.view;
+    this.view = view;
+    const { board, moves } = view;
+    // In the lobby the place comes first, so even the main form waits in the sheet.
+    const primary = moves.find((move) => move.place === "primary");
+    const inline = primary?.fields.length && !view.lobby;
+    const beside = moves.filter((move) => move.place !== "menu" && move !== primary);
+    const focused = $("choices").contains(document.activeElement);
+    $("dock").hidden = false;
+    $("dock").classList.toggle("asking", Boolean(primary && view.seat && !view.lobby));
+    if (before?.moment !== view.moment) setText($("refusal"), "");
+    setText($("prompt"), view.paused ? "The host has paused the game." : board.prompt);
+    setText($("tip"), primary ? board.tip : "");
+    draw($("ideas"), board.suggestions, () => board.suggestions.map((idea) => this.idea(idea)));
+    const changed = [
+      draw($("primary"), [primary, inline], () => primary && (inline ? form(primary, this.wires) : this.offer(primary, "primary"))),
+      draw($("beside"), beside, () => beside.map((move) => this.offer(move))),
+    ];
+    if (changed.includes(true) && !view.lobby) this.settle();
+    if (focused && !$("choices").contains(document.activeElement)) $("prompt").focus({ preventScroll: true });
+    $("x-card").disabled = !moves.some((move) => move.id === "x_card");
+    $("x-card").hidden = $("open-table").hidden = Boolean(view.lobby);
+    if (!view.seat) $("x-card").hidden = true;
+    this.deadline = view.countdown === null ? null : performance.now() + view.countdown * 1000;
+    this.tick();
+    if (board.prompt && board.prompt !== before?.board.prompt) {
+      speak(board.prompt + (this.deadline ? ` ${Math.round(view.countdown)} seconds.` : ""));
+      if (changed[0] && inline && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(60);
+    }
+    if ($("sheet").open) this.refreshSheet();
+  }
+
+  settle() {
+    $("choices").classList.add("settling");
+    clearTimeout(this.settling);
+    this.settling = setTimeout(() => $("choices").classList.remove("settling"), SETTLING);
+  }
+
+  tick() {
+    $("countdown").hidden = $("fuse").hidden = !this.deadline;
+    if (!this.deadline) return;
+    const left = Math.max(this.deadline - performance.now(), 0) / 1000;
+    setText($("countdown"), `${Math.ceil(left)} s`);
+    $("fuse").style.setProperty("--left", Math.min(left / (this.view.seconds || left || 1), 1));
+  }
+
+  offer(move, kind = "") {
+    const onclick = () => (move.fields.length || move.confirm ? this.openForm(move) : this.wires.send(move, {}));
+    const node = button(move, { class: kind, onclick });
+    if (move.warning && !move.confirm && !move.fields.length) node.append(el("small", { class: "warning" }, move.warning));
+    return node;
+  }
+
+  idea({ label, move: id, values }) {
+    const onclick = () => {
+      const move = this.view.moves.find((move) => move.id === id);
+      const open = $("primary").querySelector("form");
+      if (open && move?.place === "primary") open.fill(values);
+      else if (move) {
+        keepDraft(move, values);
+        this.openForm(move);
+      }
+    };
+    return el("button", { type: "button", onclick }, label);
+  }
+
+  openForm({ id, label }) {
+    const current = () => this.view.moves.find((move) => move.id === id);
+    this.open(label, current, () => form(current(), this.wires), id);
+    $("sheet-body").querySelector("textarea")?.focus();
+  }
+
+  /** The sheet is redrawn when what `watched` gives changes, and closes when it gives nothing. */
+  open(title, watched, build, move = null) {
+    this.sheet = { title, watched, build, move, opened: performance.now() };
+    setText($("sheet-title"), title);
+    setText($("sheet-refusal"), "");
+    this.refreshSheet();
+    if ($("sheet").open) $("sheet-title").focus();
+    else $("sheet").showModal();
+  }
+
+  refreshSheet() {
+    const { opened, watched, build } = this.sheet;
+    if (watched()) draw($("sheet-body"), [opened, watched()], build);
+    else $("sheet").close();
+  }
+
+  get menu() {
+    return this.view.moves.filter((move) => move.place === "menu" && move.id !== "x_card");
+  }
+
+  table() {
+    const voice = el("p", { class: "detail" }, `Storyteller: ${this.view.voice}`);
+    return [panels(this.view.board, this.view.seat), voice];
+  }
+
+  more() {
+    const rules = () => this.open("How to play", () => true, () => el("div", { class: "rules" }, prose(this.about.rules)));
+    const own = [button({ id: "rules", label: "How to play" }, { onclick: rules })];
+    return el("div", { class: "menu" }, this.menu.map((move) => this.offer(move)), own);
+  }
+
+  made(move) {
+    forgetDraft(move.move);
+    const open = $("primary").querySelector(`form [data-move="${CSS.escape(move.move)}"]`)?.form;
+    const offered = this.view?.moves.find(({ id }) => id === move.move);
+    // The same form may be wanted again at once, and it starts afresh.
+    if (offered) open?.replaceWith(form(offered, this.wires));
+    if (this.sheet?.move === move.move || this.sheet?.title === "More") $("sheet").close();
+  }
+
+  refuse(why) {
+    setText($("refusal"), $("sheet").open ? "" : why);
+    setText($("sheet-refusal"), why);
+  }
+}

@@ -1,0 +1,56 @@
+// Joins the line to the page. The host holds every rule: this only shows what it is sent.
+
+import { showBoard, showLobby } from "./board.js";
+import { Dock } from "./dock.js";
+import { $, setText } from "./dom.js";
+import { Line } from "./line.js";
+import { follow, tell } from "./story.js";
+
+const about = { game: "", rules: "", devils: {} };
+let view = null;
+
+function status(text) {
+  setText($("line"), text);
+}
+
+const line = new Line({
+  welcome(message) {
+    Object.assign(about, message);
+    status("");
+  },
+
+  news(message) {
+    const first = !view;
+    view = message.view;
+    if (location.pathname.split("/").at(-2) !== view.secret) history.replaceState(null, "", `../${view.secret}/`);
+    showBoard(view);
+    showLobby(view, about.game, about.devils);
+    tell(message.keep, message.passages, { seat: view.seat, devils: about.devils, quietly: first });
+    $("waiting").hidden = !view.waiting;
+    setText($("waiting"), view.waiting);
+    dock.show(view);
+    document.title = `${$("dock").classList.contains("asking") ? "● " : ""}${view.title}`;
+  },
+
+  made: (_, move) => move && dock.made(move),
+  refused: ({ why }) => dock.refuse(why),
+
+  dropped(why, failures) {
+    if (why || view?.board.stage === "over") {
+      status(why || "The host has closed the table.");
+      $("sheet").close();
+      $("dock").hidden = Boolean(why);
+    } else if (failures > 5) status("The host is not answering. Your seat is kept, and this page keeps trying.");
+    else if (failures > 0) status("Reconnecting…");
+  },
+});
+const dock = new Dock(line, about);
+follow();
+
+// iOS lays its keyboard over the page instead of shrinking it.
+window.visualViewport?.addEventListener("resize", () => {
+  const { height, scale } = visualViewport;
+  if (scale > 1.01) return;
+  document.documentElement.style.setProperty("--height", `${height}px`);
+  scrollTo(0, 0);
+});

@@ -1,0 +1,75 @@
+// The column of prose.
+
+import { $, el, speak, titled } from "./dom.js";
+
+const VOICES = { oracle: "oracle", model: "model", diviner: "Diviner" };
+let shown = [];
+let following = true;
+
+/** Keeps the first `keep` passages and adds the rest. After a reconnection, what is the same stays put. */
+export function tell(keep, passages, { seat, devils, quietly }) {
+  const story = $("story");
+  const next = [...shown.slice(0, keep), ...passages];
+  next.slice(keep).forEach((passage, offset) => {
+    const [old, node] = [shown[keep + offset], story.children[keep + offset]];
+    if (JSON.stringify(old) === JSON.stringify(passage)) return;
+    const fresh = build({ text: "", ...passage }, devils);
+    fresh.classList.toggle("own", Boolean(seat) && passage.seat === seat);
+    fresh.classList.toggle("fresh", !quietly);
+    if (node) node.replaceWith(fresh);
+    else story.append(fresh);
+    if (!quietly) speak(Array.from(fresh.querySelectorAll("h2, h3, p"), (part) => part.textContent).join(" "));
+  });
+  while (story.childElementCount > next.length) story.lastElementChild.remove();
+  if (next.length > shown.length && !following) $("latest").hidden = false;
+  shown = next;
+}
+
+/** The scroll follows only a reader who is at the bottom. */
+export function follow() {
+  const scroll = $("scroll");
+  let top = 0;
+  const toEnd = () => {
+    if (following && $("lobby").hidden) scroll.scrollTop = scroll.scrollHeight;
+    top = scroll.scrollTop;
+  };
+  scroll.addEventListener("scroll", () => {
+    const atEnd = scroll.scrollHeight - scroll.scrollTop - scroll.clientHeight < 40;
+    following = atEnd || (following && scroll.scrollTop >= top);
+    top = scroll.scrollTop;
+    if (atEnd) $("latest").hidden = true;
+  });
+  $("latest").addEventListener("click", () => {
+    following = true;
+    toEnd();
+  });
+  const sizes = new ResizeObserver(toEnd);
+  [scroll, $("story"), $("waiting")].forEach((node) => sizes.observe(node));
+}
+
+function build(passage, devils) {
+  const { kind, text, speaker, devil, mark, detail } = passage;
+  const article = (...parts) =>
+    el("div", { class: `passage ${kind}`, "data-devil": devil, "data-mark": mark }, parts);
+  const words = el("p", { dir: "auto" }, text);
+  const more = detail && el("p", { class: "detail" }, detail);
+  const voice = VOICES[passage.told_by] && el("span", { class: "voice" }, VOICES[passage.told_by]);
+  if (passage.struck) return el("div", { class: "passage struck" }, words);
+  if (kind === "heading") return article(el("h2", {}, text));
+  if (kind === "flip" || kind === "tribute") return article(coin(), words, more);
+  if (kind === "judgement" && devil) {
+    const pick = el("h3", {}, `${titled(devil)} picks `, el("bdi", {}, speaker ?? "nobody"), ".");
+    return article(el("span", { class: "nature" }, devils[devil]), pick, text && words, more);
+  }
+  const who = speaker && el("p", { class: "speaker" }, el("bdi", {}, speaker), el("span", { class: "unseen" }, ":"));
+  if (["scene", "telling", "foretelling", "answer", "epilogue"].includes(kind) && voice) {
+    voice.setAttribute("aria-label", `told by the ${voice.textContent}`);
+    return article(who, words, voice, more);
+  }
+  return article(who, words, more);
+}
+
+function coin() {
+  const faces = ["heads", "tails"].map((face) => el("i", { class: `face ${face}` }));
+  return el("span", { class: "coin", "aria-hidden": "true" }, faces);
+}
