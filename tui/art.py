@@ -24,7 +24,7 @@ _FACES = {
     "": "   oooo   / oo####oo / o#.....o /o#.......o/o#.......o/"
     "o........o/o........o/ o......o / oo....oo /   oooo   ",
 }
-_METALS = {"heads": GOLD, "tails": SILVER, "": mix(GOLD, INK, MIST, 0.4)}
+_METALS = {"heads": GOLD, "tails": SILVER, "": mix(GOLD, MIST, 0.4)}
 
 # The vase's half-width from lip to foot.
 _PROFILE = ((0.0, 0.62), (0.12, 0.40), (0.24, 0.42), (0.42, 0.86), (0.6, 1.0), (0.8, 0.88), (1.0, 0.55))
@@ -48,7 +48,7 @@ def coin(face: str, breadth: float, ground: str) -> list[Text]:
 
 @lru_cache(maxsize=64)
 def vase(lines: int, coins: int, sinking: float | None, ground: str) -> list[Text]:
-    """A glass vase of water holding `coins`. The newest is `sinking` of the way down, unless it has settled."""
+    """A glass vase of water holding `coins`. The newest is `sinking` of the way down, or settled."""
     height = lines * 2
     radius = round(height * 0.42)
     middle = radius - 0.5
@@ -111,7 +111,7 @@ def _half_width(down: float) -> float:
 def gathering(
     width: int, lines: int, lit: Collection[Devil], ground: str, *, dawn: bool = False, name: bool = False
 ) -> list[Text]:
-    """Seven lights over still water, dim but for those `lit`, and above them the sunrise or the game's name."""
+    """Seven lights over water, dim but for those `lit`, under the sunrise or the game's name."""
     height = lines * 2
     horizon = height - (max(height // 4, 5) if name else height * 2 // 5)
     chance = random.Random(7)
