@@ -16,6 +16,11 @@ class Backend(ABC):
     remark: str = ""
     """Something to tell the user that did not stop the model from loading."""
 
+    @property
+    def thinks(self) -> bool:
+        """Whether it has been seen to reason before it answers."""
+        return False
+
     @abstractmethod
     async def load(self) -> None:
         """Makes the model ready, at first or after an outage."""

@@ -1,6 +1,6 @@
 """Turns a SmolLM2 checkpoint into a GGUF file, a few rows at a time.
 
-Run as a child process, with the checkpoint's folder and the file to write. It prints its progress from 0 to 1.
+Run as a child process, with the checkpoint's folder and the file to write. It prints its progress.
 """
 
 import json
@@ -73,7 +73,9 @@ def _add_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre("smollm")
     writer.add_token_list(tokens)
-    writer.add_token_types([gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens])
+    writer.add_token_types(
+        [gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens]
+    )
     writer.add_token_merges(tokenizer["model"]["merges"])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
@@ -92,7 +94,9 @@ def _tensors(source: BinaryIO, layers: int) -> list[_Tensor]:
         if name is None or entry["dtype"] != "BF16":
             raise ValueError(f"{key} is not a bfloat16 Llama tensor")
         shape = tuple(entry["shape"])
-        tensors.append(_Tensor(name, shape, 8 + length + entry["data_offsets"][0], _kind(name, shape, layers)))
+        tensors.append(
+            _Tensor(name, shape, 8 + length + entry["data_offsets"][0], _kind(name, shape, layers))
+        )
     return tensors
 
 

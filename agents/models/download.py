@@ -36,7 +36,9 @@ async def fetch(model: BuiltIn, report: Report) -> Path:
     except OSError as error:
         raise Final(f"Cannot write to {folder.parent}: {error.strerror or error}.") from None
     except Outage as error:
-        raise Final(f"The {model.name} model's download {error}. Choose it again to go on from there.") from None
+        raise Final(
+            f"The {model.name} model's download {error}. Choose it again to go on from there."
+        ) from None
     finally:
         lock.release()
     return model.path
@@ -134,7 +136,9 @@ async def _verify(model: BuiltIn, source: Source, path: Path) -> None:
             await asyncio.to_thread(digest.update, piece)
     if digest.hexdigest() != source.sha256:
         path.unlink()
-        raise Final(f"The {model.name} model's {source.name} arrived damaged. Choose it again to fetch it anew.")
+        raise Final(
+            f"The {model.name} model's {source.name} arrived damaged. Choose it again to fetch it anew."
+        )
 
 
 async def _convert(model: BuiltIn, folder: Path, report: Report) -> None:

@@ -19,6 +19,7 @@ from . import child, llama
 from .backend import Backend
 from .built_in import built_ins, recommended
 from .calls import Call, CallLog
+from .choice import full_path
 from .download import fetch
 from .faults import BadReply, Fault, Final, Outage
 from .hidden import HiddenReader
@@ -53,7 +54,7 @@ class Embedded(Backend):
     async def load(self) -> None:
         await self.close()
         if self._model != "local" and self._model not in built_ins():
-            return await self._launch(checked_gguf(self._model), OWN_CONTEXT)
+            return await self._launch(Path(full_path(self._model)), OWN_CONTEXT)
         *better, last = recommended() if self._model == "local" else [built_ins()[self._model]]
         for model in (*better, last):
             self.name = model.name
@@ -83,7 +84,9 @@ class Embedded(Backend):
         async with self._turn(request) as (client, body):
             with self._log.record(request, self.name, body | settings) as call:
                 first = await self._complete(client, call.sent, call)
-                call.probabilities = chances((t["token"], t["logprob"]) for t in first.get("top_logprobs", ()))
+                call.probabilities = chances(
+                    (t["token"], t["logprob"]) for t in first.get("top_logprobs", ())
+                )
         text = tidy(without_thinking(request.opening + call.received))
         if not text and not call.probabilities:
             raise BadReply(f"The {self.name} model wrote nothing. If it goes on, choose another.")
@@ -104,7 +107,9 @@ class Embedded(Backend):
     async def _launch(self, path: Path, context: int) -> None:
         self._report("loading", None)
         key = secrets.token_urlsafe()
-        log = Path(self._running.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))) / "log"
+        log = (
+            Path(self._running.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))) / "log"
+        )
         process = await child.spawn("llama", log=log)
         self._running.push_async_callback(child.end, process)
         assert process.stdin and process.stdout
@@ -188,7 +193,9 @@ class Embedded(Backend):
             raise self._refusal(event["error"])
         call.received += event["content"]
         if runs_away(call.received):
-            raise BadReply(f"The {self.name} model repeated itself without end. If it goes on, choose another.")
+            raise BadReply(
+                f"The {self.name} model repeated itself without end. If it goes on, choose another."
+            )
         if event["stop"]:
             call.finish = event["stop_type"]
             call.tokens_in, call.tokens_out = event["timings"]["prompt_n"], event["tokens_predicted"]
@@ -212,14 +219,3 @@ async def _lines(response: httpx.Response) -> AsyncGenerator[bytes]:
         *lines, rest = (rest + piece).split(b"\n")
         for line in lines:
             yield line
-
-
-def checked_gguf(name: str) -> Path:
-    path = Path(name).expanduser()
-    try:
-        with path.open("rb") as file:
-            if file.read(4) == b"GGUF":
-                return path.resolve()
-    except OSError as error:
-        raise Final(f"{path}: {error.strerror or error}. Give the path of a .gguf file.") from None
-    raise Final(f"{path} is not a GGUF model. Its download may have failed.")

@@ -1,7 +1,8 @@
 """Works a model's last hidden state out from its logits.
 
-llama.cpp's own embeddings read the whole prompt afresh each time, where a completion reuses the cached prefix.
-The logits are the hidden state times a known matrix, so a few more of them than the state has numbers give it back.
+llama.cpp's own embeddings read the whole prompt afresh each time, where a completion reuses the cached
+prefix. The logits are the hidden state times a known matrix, so a few more of them than the state has
+numbers give it back.
 """
 
 from pathlib import Path
@@ -27,7 +28,7 @@ def sampled(width: int) -> slice:
 def save_reader(rows: Floats, model: Path) -> None:
     """`rows` are the output matrix's for the sampled tokens. Centring cancels softmax's unknown constant."""
     centred = rows.astype(np.float64) - rows.mean(axis=0, dtype=np.float64)
-    np.save(reader_path(model), np.linalg.solve(centred.T @ centred, centred.T).astype(np.float32))
+    np.save(reader_path(model), np.asarray(np.linalg.inv(centred.T @ centred) @ centred.T, np.float32))
 
 
 class HiddenReader:

@@ -27,7 +27,7 @@ def serve(path: str, key: str, context: int) -> None:
     params.api_keys = [key]
     params.ui = params.endpoint_slots = False
     params.verbosity = 1
-    # One pool of context for all slots: each job keeps its prefix, and a long prompt may still borrow the rest.
+    # One pool for all slots: each job keeps its prefix, and a long prompt may still borrow the rest.
     params.n_ctx = context
     params.n_parallel = SLOTS
     params.n_threads_http = SLOTS + 2
@@ -35,7 +35,9 @@ def serve(path: str, key: str, context: int) -> None:
     params.cache_ram_mib = 0
     params.cache_idle_slots = False
     params.n_ctx_checkpoints = 2
-    graphics = any("GPU" in llama.ggml_backend_dev_type(device["type"]).name for device in llama.get_device_info())
+    graphics = any(
+        "GPU" in llama.ggml_backend_dev_type(device["type"]).name for device in llama.get_device_info()
+    )
     # A cancelled request is dropped only between batches, so a processor gets short ones.
     params.n_batch = params.n_ubatch = 512 if graphics else 64
     if not graphics:

@@ -49,10 +49,19 @@ class Teller(Storyteller):
     def status(self) -> Status:
         lines = list(self._lines.values())
         notice = self._over_limit() or next((line.notice for line in lines if line.notice), "")
-        busy = next((line.backend for line in lines if not line.settled.is_set()), None)
-        if busy and not notice:
-            notice = f"{busy.doing.capitalize()} {busy.name}. The oracle speaks meanwhile."
-        return Status(self.model("diviner") or "oracle", notice, busy and busy.progress, str(self.usage))
+        if self.busy_with and not notice:
+            notice = f"{self.busy_with}. The oracle speaks meanwhile."
+        progress = self._busy and self._busy.progress
+        return Status(self.model("diviner") or "oracle", notice, progress, str(self.usage))
+
+    @property
+    def busy_with(self) -> str:
+        """Such as "Downloading small". Empty once every model has settled."""
+        return f"{self._busy.doing.capitalize()} {self._busy.name}" if self._busy else ""
+
+    @property
+    def _busy(self) -> Backend | None:
+        return next((line.backend for line in self._lines.values() if not line.settled.is_set()), None)
 
     def model(self, role: Role) -> str | None:
         name = self.choice.model_for(role)
@@ -60,6 +69,15 @@ class Teller(Storyteller):
         if not (line and line.ready and line.backend):
             return None
         return None if self._over_limit() and not self.choice.is_embedded(name) else line.backend.name
+
+    def trouble(self, role: Role) -> str:
+        """Why this role's model is not answering."""
+        line = self._lines.get(self.choice.model_for(role))
+        return (line and line.notice) or self.status.notice or "The oracle has no model."
+
+    def thinks(self, role: Role) -> bool:
+        line = self._lines.get(self.choice.model_for(role))
+        return bool(line and line.backend and line.backend.thinks)
 
     async def ask(self, request: Request) -> Reply:
         return await self._call(request.role, lambda backend: backend.ask(request))
@@ -124,7 +142,7 @@ class Teller(Storyteller):
     async def _call(self, role: Role, work: Callable[[Backend], Awaitable[T]]) -> T:
         line = self._lines.get(self.choice.model_for(role))
         if not (line and line.backend and self.model(role)):
-            raise Unavailable(self.status.notice or "The oracle has no model.")
+            raise Unavailable(self.trouble(role))
         try:
             result = await work(line.backend)
         except Fault as fault:
@@ -158,8 +176,7 @@ class Teller(Storyteller):
 
     async def _backend(self, name: str, line: _Line) -> Backend:
         choice = self.choice
-        if not choice.base_url and not choice.is_embedded(name):
-            raise Final(f"There is no built-in model called {name}. For a service's model, give its address too.")
+        choice.verify_model(name)
         # These imports take most of a second, which the screen must not wait for.
         module = ".embedded" if choice.is_embedded(name) else ".service"
         await asyncio.to_thread(importlib.import_module, module, __package__)

@@ -1,0 +1,23 @@
+"""The real 135M model, for tests marked slow. The first use downloads it into the user's cache."""
+
+from contextlib import asynccontextmanager
+
+from stones.agents.models.choice import Choice, storyteller_for
+
+
+@asynccontextmanager
+async def running(choice, home=None):
+    teller = storyteller_for(choice, home)
+    try:
+        await teller.start()
+        await teller.settled()
+        yield teller
+    finally:
+        await teller.close()
+
+
+@asynccontextmanager
+async def tiny_model(home=None):
+    async with running(Choice("tiny"), home) as teller:
+        assert teller.model("diviner") == "tiny", teller.status.notice
+        yield teller
