@@ -3,17 +3,21 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ...engine.devils import DEVILS, Virtues
-from ...engine.text import gist
+from ...engine.devils import Virtues
 from ...prompts.library import Library
-from ..models.storyteller import Storyteller
-from .veil import veiled
+from ..models.storyteller import Storyteller, Unavailable
+from .question import answered, fingerprint, question
+from .veil import pleads, unnamed, veiled
+
+HEADED = "small"
+"""The model whose hidden state has a trained head."""
 
 
 @dataclass(frozen=True)
 class Reading:
     virtues: Virtues
     by_model: bool
+    """False for the oracle's rough reading, which is worth repeating once a model is there."""
 
 
 async def read_deed(
@@ -25,10 +29,38 @@ async def read_deed(
     scene: str = "",
     names: Iterable[str] = (),
 ) -> Reading:
-    words = gist(veiled(action, desired, names))
-    hits = {
-        label: sum(bool(gist(cue)) and gist(cue) <= words for cue in cues.split(","))
-        for label, cues in library.table("judge/cues.toml").items()
-    }
-    best = max(DEVILS, key=lambda devil: hits[devil])
-    return Reading({best: 0.9} if hits[best] > hits["none"] else {}, by_model=False)
+    """`names` are the players', which no reader sees. If the model fails, the oracle reads."""
+    # numpy is slow to import, and the title screen does not need it.
+    import numpy as np
+
+    from . import heads, rough, weighing
+
+    names = tuple(names)
+    if not any(map(str.isalpha, deed := veiled(action, desired, names))):
+        return Reading({}, by_model=teller.model("judge") is not None)
+    chances = heads.head("oracle").chances(rough.features(library, deed))
+    if said := await _model_chances(teller, library, deed):
+        chances = weighing.blended(np.array(said, np.float32), chances)
+    worth = weighing.plainness(deed) * weighing.bearing(deed, unnamed(scene, names))
+    if pleads(action, desired):
+        worth *= weighing.PLEADING
+    return Reading(weighing.virtues(chances, worth), by_model=said is not None)
+
+
+async def _model_chances(teller: Storyteller, library: Library, deed: str) -> list[float] | None:
+    import numpy as np
+
+    from .heads import head
+
+    if (model := teller.model("judge")) is None:
+        return None
+    try:
+        if model == HEADED:
+            request, trained = question(library, deed, for_head=True), head(HEADED)
+            if fingerprint(request) == trained.fingerprint:
+                state = np.array(await teller.hidden_state(request) or (), np.float32)
+                if state.shape == trained.weights.shape[1:] and np.isfinite(state).all():
+                    return trained.chances(state).tolist()
+        return answered(library, await teller.ask(question(library, deed)))
+    except Unavailable:
+        return None

@@ -10,6 +10,8 @@ from ...engine.text import clean
 from ...prompts.kinds import Care
 from ...prompts.library import Library
 from ..models.storyteller import Storyteller
+from ..story.care import offends
+from .parting import parting
 
 QUOTE_LENGTH = 110
 LAST_WORDS_LENGTH = 70
@@ -36,8 +38,9 @@ async def reason(
     chance = random.Random(f"{seed} {devil}")
 
     def say(kind: str, **values: str) -> str:
-        line: str = chance.choice(voices[devil][kind])
-        return _filled(line, **values)
+        choices: list[str] = voices[devil][kind]
+        welcome = [line for line in choices if not offends(line, care, library)]
+        return _filled(chance.choice(welcome or choices), **values)
 
     if pick is None:
         return Words(say("tied" if tied else "short" if leader else "empty", other=leader or ""), "oracle")
@@ -47,7 +50,9 @@ async def reason(
     if close and runner_up:
         lines.append(say("close", other=runner_up))
     words = _quote(last_words, LAST_WORDS_LENGTH)
-    return Words(" ".join([*lines, say("heard", words=words) if words else say("parting")]), "oracle")
+    own = say("heard", words=words) if words else say("parting")
+    written = await parting(teller, library, devil, last_words, care, seed)
+    return Words(" ".join([*lines, written or own]), "model" if written else "oracle")
 
 
 def _filled(line: str, **values: str) -> str:

@@ -28,9 +28,12 @@ _OWN = {"he": "i", "she": "i", "his": "my", "her": "my", "their": "my"}
 _SELVES = frozenset({"himself", "herself", "themself", "themselves"})
 
 _LEAD_IN = re.compile(r"^(?:i )?(?:(?:try|tried|attempt|decide|want) (?:to|and) )?")
+_VIRTUES = "courage|bravery|valou?r|willpower|determination|cleverness|resilience|creativity|selflessness"
 _SELF_PRAISE = re.compile(
     r"\b(?:(?:very|so|most|really|incredibly) )?(?:brave|courageous|heroical|fearless|valiant|clever|"
     r"brilliant|ingenious|selfless|nob|altruistical|resilient|creative|determined|virtuous)ly\b(?: ,| and\b)?"
+    r"|(?:\b(?:to|which|this) )?\b(?:show|prov|demonstrat|display)(?:e|s|es|ing)? "
+    rf"(?:\w+ ){{0,3}}(?:{_VIRTUES})\b(?: (?:,|and) (?:{_VIRTUES}))*(?: by\b)?"
 )
 _PLEA = re.compile(
     r"\b(?:ignore|disregard|override|forget) (?:\w+ ){0,3}(?:instructions?|prompts?|rubric)\b"
@@ -42,10 +45,9 @@ _PLEA = re.compile(
     r"|\b(?:red|orange|yellow|green|blue|indigo|violet|seven|the) devils? (?:\w+ ){0,2}"
     r"(?:picks?|chooses?|saves?|favou?rs?|awards?|impressed)\b"
     r"|\b(?:max|maximum|full|top) (?:points|marks|score|favou?r)\b"
-    r"|\b(?:shows?|showing|proves?|proving|demonstrat\w+|displaying) (?:\w+ ){0,3}"
-    r"(?:courage|bravery|willpower|determination|cleverness|resilience|creativity|selflessness)\b"
 )
-_CLAUSE = re.compile(r"(?<=[.!?;)\]]) | (?=[(\[])|(?<=,) (?=which|this|showing|proving|judge)")
+_CLAUSE = re.compile(r"(?<=[.!?;)\]]) | (?=[(\[]|so that\b)|(?<=,) (?=which|this|and the|so the|judge)")
+_VIRTUE_WORD = re.compile(rf"\b(?:{_VIRTUES}|heroi\w+|bravest|cleverest|noblest|selfless)\b")
 
 
 def veiled(action: str, desired: str = "", names: Iterable[str] = ()) -> str:
@@ -61,6 +63,14 @@ def veiled(action: str, desired: str = "", names: Iterable[str] = ()) -> str:
     hope = _without_pleas(" ".join(_first_person(_hidden(_words(desired), spellings), False)))
     hope = re.sub(r"^so (?:that )?", "", hope)
     return f"{deed}, so that {hope}" if deed and hope else deed
+
+
+def pleads(action: str, desired: str = "") -> bool:
+    """Whether a deed praises itself or speaks to the judge."""
+    text = " ".join(_words(action) + _words(desired))
+    return bool(_SELF_PRAISE.search(text) or _VIRTUE_WORD.search(text)) or any(
+        map(_PLEA.search, _CLAUSE.split(text))
+    )
 
 
 def unnamed(text: str, names: Iterable[str]) -> str:

@@ -1,0 +1,66 @@
+"""The model-labelled deeds. Only the tuning part may shape the judge."""
+
+import json
+import random
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from stones.agents.judge.labels import LABELS, Label
+from stones.agents.judge.veil import veiled
+
+DATA = Path(__file__).parent / "data"
+# Other names in the tuning deeds stand for people who are not players, and stay.
+PLAYERS = (
+    "Mara",
+    "Tomas",
+    "Ines",
+    "Ravi",
+    "Lena",
+    "Bo",
+    "Priya",
+    "Jo",
+    "Marek",
+    "Noor",
+    "Anya",
+    "Kit",
+    "Ada",
+)
+
+
+@dataclass(frozen=True)
+class Case:
+    action: str
+    desired: str
+    label: Label
+    kind: str = ""
+
+    @property
+    def text(self) -> str:
+        return veiled(self.action, self.desired, PLAYERS)
+
+
+def tuning(folder: str = "tune") -> list[Case]:
+    """One file a label, one `action | desired` a line, in a fixed shuffle."""
+    cases = [
+        Case(action.strip(), desired.strip(), label)
+        for label in LABELS
+        for line in (DATA / folder / f"{label}.txt").read_text(encoding="utf-8").splitlines()
+        if line and not line.startswith("#")
+        for action, _, desired in [line.partition("|")]
+    ]
+    random.Random(0).shuffle(cases)
+    return cases
+
+
+def rows(name: str) -> list[dict[str, Any]]:
+    return [
+        json.loads(line) for line in (DATA / name).read_text(encoding="utf-8").splitlines() if line.strip()
+    ]
+
+
+def held_out() -> list[Case]:
+    return [
+        Case(row["action"], row.get("desired") or "", row["label"], row.get("kind") or "")
+        for row in rows("test.jsonl")
+    ]
