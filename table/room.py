@@ -80,7 +80,7 @@ class Room:
     def _settle(self, game: Game[Any], plan: Plan) -> Setup:
         seed = random.SystemRandom().randrange(2**48) if plan.seed is None else plan.seed
         chance = random.Random(f"{seed}:setup")
-        usual = 0 if plan.mode == "desk" else max(USUAL_TABLE - len(plan.players), 0)
+        usual = 0 if plan.mode == "desk" or len(plan.players) > 1 else USUAL_TABLE - len(plan.players)
         rivals = usual if plan.rivals is None else plan.rivals
         count = len(plan.players) + rivals
         if rivals < 0 or not game.least_players <= count <= MAX_PLAYERS:

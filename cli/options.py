@@ -1,0 +1,141 @@
+"""Turns flags and settings into a room and a plan."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..agents.models.choice import Choice, storyteller_for
+from ..agents.models.storyteller import Storyteller
+from ..engine.rules import Malformed
+from ..engine.text import checked, fold
+from ..prompts.content import load_place, load_rival
+from ..prompts.kinds import Care, Character, Place
+from ..prompts.library import Library
+from ..table.game import game_named
+from ..table.room import Plan, Room
+from ..table.settings import choose, home, load_settings
+from ..table.setup import Mode
+
+UNNAMED = "Wanderer"
+
+
+def say(text: str) -> None:
+    """Progress and warnings, kept out of the results."""
+    click.echo(text, err=True)
+
+
+@asynccontextmanager
+async def open_room(model: str | None, base_url: str | None, *, wait: bool = True) -> AsyncGenerator[Room]:
+    """With `wait`, the model is downloaded and loaded first, and its faults are reported as they come."""
+    choice = choose(load_settings(home()), model, base_url)
+    if choice is None:
+        say("No storyteller is chosen, so the oracle speaks. For a language model, add --model local.")
+    teller = storyteller_for(choice or Choice(), home())
+    library = Library(home())
+    reporter = _Reporter(teller)
+    reporting = asyncio.ensure_future(reporter.run()) if wait else None
+    try:
+        await teller.start()
+        if wait:
+            await teller.settled()
+        yield Room(home(), library, teller)
+    finally:
+        if reporting:
+            reporting.cancel()
+            reporter.report()
+            for problem in library.problems:
+                say(problem)
+        await teller.close()
+
+
+class _Reporter:
+    def __init__(self, teller: Storyteller) -> None:
+        self._teller = teller
+        self._said = {""}
+
+    def report(self) -> None:
+        status = self._teller.status
+        fetched = "" if status.progress is None else f"Fetching the model: {int(status.progress * 20) * 5}%"
+        for line in (status.notice, fetched):
+            if line not in self._said:
+                self._said.add(line)
+                say(line)
+
+    async def run(self) -> None:
+        while True:
+            self.report()
+            await asyncio.sleep(0.2)
+
+
+async def plan_from(room: Room, mode: Mode, names: Sequence[str] = (), **flags: Any) -> Plan:
+    """`flags` are those of `plan_options`."""
+    settings = load_settings(room.home)
+    rules: str = flags["rules"]
+    if mode == "play" and not names:
+        names = [settings.name or UNNAMED]
+    humans = [Character(name, human=True) for name in names]
+    language = checked(flags["language"] or "", "The language", 40, required=False)
+    return Plan(
+        rules=rules,
+        mode=mode,
+        players=(*humans, *(_rival(room, rules, wanted) for wanted in flags["chosen"])),
+        rivals=flags["rivals"],
+        place=await place_from(room, rules, flags["setting"], flags["seed"] or 0),
+        hours=flags["hours"],
+        seed=flags["seed"],
+        difficulty=flags["difficulty"] or settings.difficulty,
+        care=Care(
+            tone=flags["tone"] or settings.tone,
+            keep_out=_topics(*settings.keep_out, *flags["keep_out"]),
+            off_screen=_topics(*settings.off_screen, *flags["off_screen"]),
+            language=language or None,
+        ),
+        options=dict(map(_option, flags["options"])),
+    )
+
+
+async def place_from(room: Room, rules: str, setting: str | None, seed: int = 0) -> Place | None:
+    if setting is None:
+        return None
+    game = game_named(rules)
+    if place := room.place_named(rules, setting):
+        return place
+    if not game.typed_places:
+        known = ", ".join(place.name for place in game.places(room.library))
+        raise Malformed(f"No setting is called {setting!r}. Choose from: {known}.")
+    if setting.lower().endswith(".toml"):
+        return load_place(Path(setting))
+    from ..agents.story.diviner import survey
+
+    surveyed = await survey(room.teller, room.library, checked(setting, "The setting"), None, seed)
+    if surveyed.twist:
+        say(f"As it stands that place draws no devil, so the Diviner adds a twist: {surveyed.twist}")
+    say(f"{surveyed.place.name} draws {', '.join(surveyed.place.devils)}.")
+    return surveyed.place
+
+
+def _rival(room: Room, rules: str, wanted: str) -> Character:
+    cast = game_named(rules).cast(room.library)
+    if rival := next((rival for rival in cast if fold(rival.name) == fold(wanted)), None):
+        return rival
+    if Path(wanted).suffix:
+        return load_rival(Path(wanted))
+    raise Malformed(
+        f"No rival is called {wanted!r}. Give a file, or one of: {', '.join(r.name for r in cast)}."
+    )
+
+
+def _topics(*topics: str) -> tuple[str, ...]:
+    parts = (checked(part, "A topic", 80, required=False) for topic in topics for part in topic.split(","))
+    return tuple(dict.fromkeys(filter(None, parts)))
+
+
+def _option(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise Malformed(f"--option takes NAME=VALUE, not {text!r}.")
+    return name.strip().lower(), value.strip().lower()

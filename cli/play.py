@@ -1,0 +1,105 @@
+"""The commands that sit down at a table: play, watch, desk and resume."""
+
+import asyncio
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..engine.rules import Malformed
+from ..table.chronicle import chronicle, to_json
+from ..table.room import Plan, find_save
+from ..table.save import read
+from ..table.settings import home
+from ..table.setup import Mode
+from ..table.table import HEADLESS
+from .flags import model_options, name_option, plain_option, plan_options
+from .options import open_room, plan_from
+from .terminal import has_terminal, open_app
+
+
+@click.command()
+@name_option
+@plan_options
+@model_options
+@plain_option
+def play(**flags: Any) -> None:
+    """Play a night at this terminal."""
+    _sit("play", **flags)
+
+
+@click.command()
+@plan_options
+@model_options
+@plain_option
+@click.option("--json", "as_json", is_flag=True, help="Play without pauses and print the chronicle.")
+def watch(as_json: bool, plain: bool, **flags: Any) -> None:
+    """Watch AI players. --rivals is how many."""
+    if as_json:
+        click.echo(to_json(asyncio.run(_headless(**flags))))
+    else:
+        _sit("watch", plain=plain, **flags)
+
+
+@click.command()
+@name_option
+@plan_options
+@model_options
+@plain_option
+def desk(**flags: Any) -> None:
+    """Run a game yourself, with help."""
+    if flags["rivals"] or flags["chosen"]:
+        raise Malformed("The desk is for human players. Name each with --name, and leave out the rivals.")
+    _sit("desk", **flags)
+
+
+@click.command()
+@click.argument("game", required=False)
+@model_options
+@plain_option
+def resume(game: str | None, model: str | None, base_url: str | None, plain: bool) -> None:
+    """Go on with a saved GAME, the latest by default."""
+    path = find_save(home(), game)
+    plain = plain or not has_terminal()
+    from .host import resume_hosted, was_hosted
+
+    if was_hosted(path, read(path)):
+        resume_hosted(path, model, base_url, plain)
+    elif plain:
+        asyncio.run(_in_lines(model, base_url, path))
+    else:
+        open_app(model, base_url, path)
+
+
+def _sit(mode: Mode, model: str | None, base_url: str | None, plain: bool, **flags: Any) -> None:
+    if plain or not has_terminal():
+        if mode == "desk" and not flags["names"]:
+            raise Malformed("Say who is playing: --name once for each player.")
+        asyncio.run(_in_lines(model, base_url, mode, **flags))
+    else:
+        open_app(model, base_url, asyncio.run(_planned(mode, **flags)))
+
+
+async def _planned(mode: Mode, **flags: Any) -> Plan:
+    # The app owns the storyteller and should open at once, so the oracle surveys a typed place.
+    async with open_room("oracle", None, wait=False) as room:
+        return await plan_from(room, mode, **flags)
+
+
+async def _in_lines(model: str | None, base_url: str | None, start: Mode | Path, **flags: Any) -> None:
+    from .plain import play_plain
+
+    # Someone at a keyboard starts on the oracle while a model arrives. A script gets the model it named.
+    async with open_room(model, base_url, wait=start == "watch" or not has_terminal()) as room:
+        if isinstance(start, Path):
+            table = room.reopen(start, HEADLESS)
+        else:
+            table = room.lay(await plan_from(room, start, **flags), HEADLESS)
+        await play_plain(table)
+
+
+async def _headless(model: str | None, base_url: str | None, **flags: Any) -> dict[str, Any]:
+    async with open_room(model, base_url) as room:
+        table = room.lay(await plan_from(room, "watch", **flags), HEADLESS)
+        await table.run()
+        return chronicle(table.record)

@@ -1,0 +1,36 @@
+"""Opens the full-screen app."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..agents.models.choice import Choice, storyteller_for
+from ..table.settings import choose, home, load_settings
+
+if TYPE_CHECKING:
+    from ..table.room import Plan
+    from ..tui.hook import Hook
+
+
+def has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def open_app(
+    model: str | None, base_url: str | None, start: "Plan | Path | None" = None, hook: "Hook | None" = None
+) -> None:
+    from dataclasses import replace
+
+    from ..tui.app import StonesApp
+
+    settings = load_settings(home())
+    choice = choose(settings, model, base_url)
+    app = StonesApp(
+        home(),
+        replace(settings, storyteller=choice),
+        lambda: storyteller_for(choice or Choice(), home()),
+        start=start,
+        hook=hook,
+    )
+    app.run()
+    sys.exit(app.return_code)
