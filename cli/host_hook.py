@@ -1,6 +1,7 @@
 """Joins the terminal's screens to the phones' server, which know nothing of each other."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,9 +21,9 @@ class PhonesHook(Hook):
 
     offers_phones = True
 
-    def __init__(self, door: "Door | None" = None) -> None:
-        """With a `door`, a desk's players are on phones too."""
-        self._door = door
+    def __init__(self, door: "Door | None" = None, *, desk: bool = False) -> None:
+        """With `desk`, a human Diviner runs the games that phones join."""
+        self._door, self._desk = door, desk
         self._server: Server | None = None
 
     async def lay(
@@ -31,7 +32,9 @@ class PhonesHook(Hook):
         await self.leave()
         if isinstance(start, Path):
             return await self._reopen(room.reopen(start, pace))
-        if start.mode != "host" and not (start.mode == "desk" and self._door):
+        if self._desk and start.mode in ("host", "desk"):
+            start = replace(start, mode="desk")
+        elif start.mode != "host":
             return room.lay(start, pace)
         from ..tui.host import LobbyScreen
         from ..web.door import Door, invite

@@ -60,15 +60,15 @@ def desk(**flags: Any) -> None:
 def resume(game: str | None, model: str | None, base_url: str | None, plain: bool) -> None:
     """Go on with a saved GAME, the latest by default."""
     path = find_save(home(), game)
-    plain = plain or not has_terminal()
-    from .host import resume_hosted, was_hosted
-
-    if was_hosted(path, read(path)):
-        resume_hosted(path, model, base_url, plain)
-    elif plain:
-        asyncio.run(_in_lines(model, base_url, path))
-    else:
+    mode = read(path).setup.mode
+    if not plain and has_terminal():
         open_app(model, base_url, path)
+    elif mode in ("host", "desk"):
+        from .host import resume_in_lines
+
+        resume_in_lines(path, model, base_url)
+    else:
+        asyncio.run(_in_lines(model, base_url, path))
 
 
 def _sit(mode: Mode, model: str | None, base_url: str | None, plain: bool, **flags: Any) -> None:

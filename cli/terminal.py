@@ -22,6 +22,7 @@ def open_app(
     from dataclasses import replace
 
     from ..tui.app import StonesApp
+    from .host_hook import PhonesHook
 
     settings = load_settings(home())
     choice = choose(settings, model, base_url)
@@ -30,7 +31,7 @@ def open_app(
         replace(settings, storyteller=choice),
         lambda: storyteller_for(choice or Choice(), home()),
         start=start,
-        hook=hook,
+        hook=hook or PhonesHook(),
     )
     app.run()
     sys.exit(app.return_code)

@@ -46,7 +46,7 @@ class Server:
         app.router.add_get("/{secret}/socket", self._socket)
         app.router.add_get("/{secret}/{file:[^/]*}", self._file)
         app.router.add_get("/{secret:[^/]*}", self._slash)
-        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.5)
+        self.runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.5)
 
     @property
     def links(self) -> list[str]:
@@ -66,8 +66,8 @@ class Server:
             listener = _listener(guests.bind, 0)
         guests.port = listener.getsockname()[1]
         self.addresses = reachable(guests.bind, interfaces() if guests.bind in EVERYWHERE else {})
-        await self._runner.setup()
-        await web.SockSite(self._runner, listener).start()
+        await self.runner.setup()
+        await web.SockSite(self.runner, listener).start()
 
     async def close(self) -> None:
         if self.phones:
@@ -79,7 +79,7 @@ class Server:
             await asyncio.wait(goodbyes, timeout=1)
         for goodbye in goodbyes:
             goodbye.cancel()
-        await self._runner.cleanup()
+        await self.runner.cleanup()
 
     def _changed(self) -> None:
         for phone in self.phones:

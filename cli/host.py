@@ -1,0 +1,82 @@
+"""The command that opens a table to phones."""
+
+import asyncio
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ..engine.rules import Malformed
+from ..table.room import Plan
+from .flags import model_options, name_option, plain_option, plan_options
+from .host_hook import PhonesHook
+from .options import open_room, plan_from
+from .terminal import has_terminal, open_app
+
+if TYPE_CHECKING:
+    from ..web.door import Door
+
+
+@click.command()
+@name_option
+@plan_options
+@model_options
+@plain_option
+@click.option("--bind", default="0.0.0.0", metavar="ADDRESS", help="Where to listen. Everywhere by default.")
+@click.option("--port", type=click.IntRange(0, 65535), help="7707 by default, or any other if that is taken.")
+@click.option("--countdown", metavar="SECONDS|off", help="How long guests have to tribute. 12 by default.")
+@click.option("--desk", is_flag=True, help="Be the Diviner yourself, with the players on phones.")
+def host(
+    model: str | None,
+    base_url: str | None,
+    plain: bool,
+    bind: str,
+    port: int | None,
+    countdown: str | None,
+    desk: bool,
+    **flags: Any,
+) -> None:
+    """Host a night that phones join.
+
+    Guests name their own characters, or claim the seats named with --name.
+    """
+    from ..web.door import Door
+    from ..web.host import countdown_from
+
+    if desk and (flags["rivals"] or flags["chosen"]):
+        raise Malformed("The desk is for human players, so leave out the rivals.")
+    door = Door(bind.strip("[] "), port)
+    if countdown is not None:
+        door = replace(door, countdown=countdown_from(countdown))
+    if plain or not has_terminal():
+        asyncio.run(_in_lines(model, base_url, door, desk, flags))
+    else:
+        open_app(model, base_url, asyncio.run(_planned(flags)), PhonesHook(door, desk=desk))
+
+
+def resume_in_lines(path: Path, model: str | None, base_url: str | None) -> None:
+    """Goes on with a save in line mode, at its guests' link if it had any."""
+    from ..web.door import Door
+    from .host_plain import host_plain
+
+    async def resume() -> None:
+        async with open_room(model, base_url, wait=not has_terminal()) as room:
+            await host_plain(room, path, Door())
+
+    asyncio.run(resume())
+
+
+async def _planned(flags: dict[str, Any]) -> Plan:
+    # The app owns the storyteller and should open at once, so the oracle surveys a typed place.
+    async with open_room("oracle", None, wait=False) as room:
+        return await plan_from(room, "host", **flags)
+
+
+async def _in_lines(
+    model: str | None, base_url: str | None, door: "Door", desk: bool, flags: dict[str, Any]
+) -> None:
+    from .host_plain import host_plain
+
+    async with open_room(model, base_url, wait=not has_terminal()) as room:
+        await host_plain(room, await plan_from(room, "desk" if desk else "host", **flags), door)
