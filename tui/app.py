@@ -44,8 +44,6 @@ class StonesApp(App[None]):
         Binding("f1", "help", "Help"),
         Binding("ctrl+p", "command_palette", "Menu", show=False, priority=True),
     ]
-    HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "-narrow"), (72, "-medium"), (104, "-wide")]
-    VERTICAL_BREAKPOINTS: ClassVar = [(0, "-short"), (20, "-middling"), (32, "-tall")]
 
     def __init__(
         self,
@@ -57,6 +55,8 @@ class StonesApp(App[None]):
         hook: Hook | None = None,
     ) -> None:
         super().__init__()
+        self.HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (72, "-medium"), (104, "-wide")]
+        self.VERTICAL_BREAKPOINTS = [(0, "-short"), (20, "-middling"), (32, "-tall")]
         self.home = home
         self.settings = settings
         self.hook = hook or Hook()

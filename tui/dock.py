@@ -1,4 +1,4 @@
-"""The decision at hand, under the story: the prompt, the open form, suggestions and the keys for each move."""
+"""The decision at hand, under the story: the prompt, the open form, suggestions and keys."""
 
 import math
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""A few fields to fill in. The screen hands it every key in order, so nothing typed in a burst goes astray."""
+"""A few fields to fill in. The screen hands it every key in order, so a burst of typing stays whole."""
 
 from collections.abc import Sequence
 
@@ -22,6 +22,8 @@ class Form:
         self.problem = ""
         self.at = 0
         self.cursor_line = 0
+        self.touched = False
+        """Whether anything has been entered since the question was asked."""
         self._entries: dict[str, Entry] = {}
         self.ask(fields)
 
@@ -50,16 +52,11 @@ class Form:
     def values(self) -> dict[str, str]:
         return {field.name: self._entries[field.name].text for field in self.fields}
 
-    @property
-    def written(self) -> bool:
-        """Whether it holds words that someone typed."""
-        values = self.values
-        return any(field.kind == "text" and values[field.name] != field.default for field in self.fields)
-
     def fill(self, values: dict[str, str]) -> None:
         for field in self.fields:
             if field.name in values and (not field.choices or values[field.name] in dict(field.choices)):
                 self._entries[field.name].replace(values[field.name])
+                self.touched = True
 
     def keep_only_words(self) -> None:
         """Numbers and choices answered a moment that has passed."""
@@ -67,7 +64,7 @@ class Form:
             if field.kind != "text" or field.secret:
                 del self._entries[field.name]
         self.ask(self.fields)
-        self.problem = ""
+        self.problem, self.touched = "", False
 
     def advance(self) -> bool:
         """Goes on to a later field that still needs filling in. False if there is none."""
@@ -82,7 +79,7 @@ class Form:
         return True
 
     def type(self, text: str) -> None:
-        self.problem = ""
+        self.problem, self.touched = "", True
         if self.field.choices:
             self._seek(text)
         elif not self._entries[self.field.name].insert(text):
@@ -105,7 +102,7 @@ class Form:
 
     def step(self, by: int) -> None:
         field, entry = self.field, self._entries[self.field.name]
-        self.problem = ""
+        self.problem, self.touched = "", True
         if field.choices:
             values = [value for value, _ in field.choices]
             entry.replace(values[(values.index(entry.text) + by) % len(values)])

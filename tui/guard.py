@@ -15,7 +15,7 @@ TYPING = 0.5
 
 class Guard:
     def __init__(self, scale: float, clock: Callable[[], float] = time.monotonic) -> None:
-        self._scale = scale
+        self.scale = scale
         self._clock = clock
         self._asked = self._pressed = self._before = self._entered = -1e9
 
@@ -32,7 +32,7 @@ class Guard:
         self._entered = self._clock()
 
     def means_enter(self) -> bool:
-        return self._calm(BURST) and self._pressed - self._entered >= REPEAT * self._scale
+        return self._calm(BURST) and self._pressed - self._entered >= REPEAT * self.scale
 
     def means_letter(self) -> bool:
         """Whether a letter may be a move's key. It is one if no other key follows within `pause`."""
@@ -40,7 +40,7 @@ class Guard:
 
     @property
     def pause(self) -> float:
-        return SETTLE * self._scale
+        return SETTLE * self.scale
 
     def _calm(self, gap: float) -> bool:
-        return self._pressed - self._asked >= self.pause and self._pressed - self._before >= gap * self._scale
+        return self._pressed - self._asked >= self.pause and self._pressed - self._before >= gap * self.scale

@@ -1,6 +1,7 @@
 """A table on the screen. It shows what the table says and sends back moves; no rule lives here."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any, Literal
 
 from rich.text import Text
@@ -8,11 +9,10 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
-from textual.timer import Timer
 
 from ..engine.rules import Refused
 from ..engine.text import clean
-from ..table.shown import Move, Sight, Suggestion
+from ..table.shown import Move, Sight
 from ..table.table import Table
 from .art import COIN_CELLS
 from .base import Page
@@ -21,10 +21,12 @@ from .dialogs import Confirm, Export
 from .dock import Dock
 from .frame import footing, sky
 from .guard import Guard
+from .hands import Hands
 from .hook import Command
 from .look import GOLD, RAISED, clickable
 from .side import Side
 from .story import MEASURE, Story
+from .timers import Timers
 from .toss import Toss
 
 Leaving = Literal["title", "again"]
@@ -32,7 +34,6 @@ Leaving = Literal["title", "again"]
 FRAME = 1 / 15
 SLOW_FRAME = 0.5
 """For the ripple and the countdown, which run while the model needs the cores."""
-TYPING_PAUSE = 1.0
 
 _CLOSING = (
     Move(":again", "Play again", "n"),
@@ -56,9 +57,8 @@ class Night(Page[Leaving]):
         self._revision = table.record.revision
         self._due = False
         self._ripple = 0
-        self._letter: str | None = None
-        """A move's key, held for a moment in case it is the start of a word."""
-        self._timers: dict[str, Timer] = {}
+        self.timers = Timers(self)
+        self.hands = Hands(self.dock, self.guard, self.timers, self._make, self._paused)
 
     def compose(self) -> ComposeResult:
         yield Canvas(lambda width: sky(self.dock.sight, self.stones.hook.line(), width), "sky")
@@ -83,15 +83,13 @@ class Night(Page[Leaving]):
         self.call_after_refresh(self.redraw)
 
     def on_story_scrolled(self) -> None:
-        self.query_one("#dock", Canvas).redraw()
+        self._redraw_dock()
 
     def commands(self) -> list[Command]:
         moves = sorted(self.dock.sight.moves, key=lambda move: move.place != "menu")
         return [
             *(
-                Command(
-                    move.label, _keyed_note(move), lambda name=move.id: self._choose(self.dock.named(name))
-                )
+                Command(move.label, _keyed_note(move), partial(self._choose, move.id))
                 for move in moves
                 if move not in _CLOSING
             ),
@@ -103,38 +101,24 @@ class Night(Page[Leaving]):
         ]
 
     def on_key(self, event: events.Key) -> None:
-        self.guard.pressed()
-        if held := self._letter:
-            self._letter = None
-            self.dock.ahead += held
-        if self.press(event):
+        self.hands.touch()
+        if self._look(event.key) or self.hands.press(event):
             event.stop()
             event.prevent_default()
-        self.redraw()
+        self._redraw_dock()
 
     def on_paste(self, event: events.Paste) -> None:
-        if form := self.dock.form:
-            form.type(event.text)
-            self._typed()
-        else:
-            self.dock.ahead += event.text
-        self.redraw()
+        self.hands.paste(event.text)
+        self._redraw_dock()
 
     def on_click(self, event: events.Click) -> None:
         meta: dict[str, Any] = event.style.meta
-        if "move" in meta and event.chain == 1:
-            if meta["move"]:
-                self._choose(self.dock.named(meta["move"]))
-            else:
-                self.dock.open(None)
-        elif "suggestion" in meta:
-            for suggestion in self.dock.sight.board.suggestions[meta["suggestion"] :][:1]:
-                self._take(suggestion)
-        elif meta.get("about"):
+        if meta.get("about"):
             self.tell(meta["about"])
-        elif form := self.dock.form:
-            form.click(meta)
-        self.redraw()
+        # The second click of a double would land on the next decision.
+        elif event.chain == 1 or "move" not in meta:
+            self.hands.click(meta)
+            self._redraw_dock()
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         about = event.style.meta.get("about")
@@ -142,42 +126,27 @@ class Night(Page[Leaving]):
             Content("\n".join(map(clean, about.splitlines()))) if about else None
         )
 
-    def press(self, event: events.Key) -> bool:
-        key, dock = event.key, self.dock
-        page = max(self.story.size.height - 2, 1)
-        form = None if self.toss.spinning and not dock.opened else dock.form
-        lines = {"pageup": -page, "pagedown": page, "ctrl+home": -(10**9), "ctrl+end": 10**9}
-        if not form:
-            lines |= {"up": -1, "down": 1, "home": -(10**9), "end": 10**9}
-        if key in lines:
+    def _look(self, key: str) -> bool:
+        """Keys that change only what is in view. False for any other."""
+        page, far = max(self.story.size.height - 2, 1), 10**9
+        lines = {"pageup": -page, "pagedown": page, "ctrl+home": -far, "ctrl+end": far}
+        if not self.dock.form:
+            lines |= {"up": -1, "down": 1, "home": -far, "end": far}
+        if key in lines and self.has_class("spread"):
+            self._board.scroll_relative(y=lines[key], animate=False)
+        elif key in lines:
             self.story.turn(lines[key])
         elif key in ("shift+up", "shift+down"):
             self._board.scroll_relative(y=3 if key == "shift+down" else -3, animate=False)
         elif key == "ctrl+o":
             self._veil()
-        elif key == "ctrl+t":
+        elif key == "ctrl+t" or (key == "escape" and self.has_class("spread")):
             self._spread()
-        elif key == "escape":
-            self._escape()
-        elif key == "enter":
-            self._enter()
-        elif suggestion := dock.suggestion(key):
-            self._take(suggestion)
-        elif key == "ctrl+x":
-            self._choose(dock.named("x_card"))
-        elif (not event.is_printable or key.startswith("alt+")) and (move := dock.keyed(key)):
-            self._choose(move)
-        elif form:
-            if not form.press(event):
-                return False
-            dock.problem = ""
-            self._typed()
-        elif key == "backspace":
-            dock.ahead = dock.ahead[:-1]
-        elif event.is_printable and event.character:
-            self._bare(event.character)
+        elif key == "question_mark" and not (self.dock.form or self.dock.ahead):
+            self.stones.action_help()
         else:
-            return False
+            # Nothing is decided unseen.
+            return self.has_class("spread") and key != "f1"
         return True
 
     @property
@@ -232,20 +201,14 @@ class Night(Page[Leaving]):
     def _keep_time(self) -> None:
         """No timer runs while nothing moves."""
         sight = self.dock.sight
-        self._repeat("frame", FRAME, self._frame, self.toss.moving or self.side.moving)
+        self.timers.repeat("frame", FRAME, self._frame, wanted=self.toss.moving or self.side.moving)
         rippling = bool(sight.waiting) and not self.stones.settings.reduced_motion
-        self._repeat("slow", SLOW_FRAME, self._slow_frame, rippling or sight.countdown is not None)
+        self.timers.repeat(
+            "slow", SLOW_FRAME, self._slow_frame, wanted=rippling or sight.countdown is not None
+        )
 
-    def _repeat(self, name: str, seconds: float, tick: Any, wanted: bool) -> None:
-        if wanted and name not in self._timers:
-            self._timers[name] = self.set_interval(seconds, tick)
-        elif not wanted and name in self._timers:
-            self._timers.pop(name).stop()
-
-    def _after(self, name: str, seconds: float, then: Any) -> None:
-        if name in self._timers:
-            self._timers[name].stop()
-        self._timers[name] = self.set_timer(seconds, then)
+    def _redraw_dock(self) -> None:
+        self.query_one("#dock", Canvas).redraw()
 
     def _frame(self) -> None:
         if self.side.moving:
@@ -254,13 +217,13 @@ class Night(Page[Leaving]):
         if self.toss.moving:
             if self.toss.tick():
                 self._show()
-            self.query_one("#dock", Canvas).redraw()
+            self._redraw_dock()
         self._keep_time()
 
     def _slow_frame(self) -> None:
         self._ripple += not self.stones.settings.reduced_motion
         if self.dock.sight.countdown is None:
-            self.query_one("#dock", Canvas).redraw()
+            self._redraw_dock()
         else:
             self._show()
 
@@ -296,90 +259,36 @@ class Night(Page[Leaving]):
             keys.append(hint("^X", "X-card", "ctrl+x"))
         return footing(self.dock.sight, keys, width)
 
-    def _escape(self) -> None:
-        if self.has_class("spread"):
-            self._spread()
-        elif self.dock.opened:
-            self.dock.open(None)
-        elif hurry := self.dock.named("hurry"):
-            self._make(hurry)
-        else:
-            self.story.follow()
-
-    def _enter(self) -> None:
-        move, form = self.dock.primary, self.dock.form
-        if not move or (form and form.advance()):
-            return
-        # Words that someone wrote show that they mean it.
-        if (form and form.written) or self.guard.means_enter():
-            self.guard.entered()
-            self._choose(move)
-
-    def _bare(self, letter: str) -> None:
-        """A letter with no field open: a move's key, or words typed ahead."""
-        dock = self.dock
-        if letter == "?" and not dock.ahead:
-            self.stones.action_help()
-        elif not (dock.keyed(letter) and self.guard.means_letter()):
-            dock.ahead += letter
-        elif not self.guard.pause:
-            self._choose(dock.keyed(letter))
-        else:
-            self._letter, decision = letter, dock.decision
-
-            def meant() -> None:
-                if self._letter and decision == dock.decision:
-                    self._choose(dock.keyed(letter))
-                self._letter = None
-
-            self._after("letter", self.guard.pause, meant)
-
-    def _choose(self, move: Move | None) -> None:
-        if move is None:
-            return
-        if move.fields and move != self.dock.primary:
-            self.dock.open(move)
-        elif move.confirm:
-            moment = self.dock.sight.moment
-            question = Confirm(f"{move.label}?", move.warning or move.note, move.label)
-            self.stones.push_screen(question, lambda sure: self._make(move, moment) if sure else None)
-        else:
-            self._make(move)
+    def _choose(self, move_id: str) -> None:
+        self.hands.choose(self.dock.named(move_id))
         self.redraw()
 
-    def _make(self, move: Move, moment: str | None = None) -> None:
-        if move.id in (":again", ":title"):
-            return self._leave("again" if move.id == ":again" else "title")
+    def _make(self, move: Move) -> None:
+        moment = self.dock.sight.moment
         if move.id == ":export":
-            return self._export()
+            self._export()
+        elif move.id in (":again", ":title"):
+            self._leave("again" if move.id == ":again" else "title")
+        elif move.confirm:
+            question = Confirm(f"{move.label}?", move.warning or move.note, move.label)
+            self.stones.push_screen(question, lambda sure: self._submit(move, moment) if sure else None)
+        else:
+            self._submit(move, moment)
+
+    def _submit(self, move: Move, moment: str) -> None:
         try:
-            self.table.submit(
-                self.table.local, move.id, self.dock.values(move), moment or self.dock.sight.moment
-            )
+            self.table.submit(self.table.local, move.id, self.dock.values(move), moment)
         except Refused as refusal:
             self._show()
             self.dock.problem = str(refusal)
+            self.redraw()
         else:
             self.dock.made(move)
             self.story.follow()
             self._show()
-        self.redraw()
 
-    def _take(self, suggestion: Suggestion) -> None:
-        if (move := self.dock.named(suggestion.move)) and move.fields:
-            self.dock.open(move)
-            if form := self.dock.form:
-                form.fill(dict(suggestion.values))
-                self._typed()
-        else:
-            self._choose(move)
-
-    def _typed(self) -> None:
-        def paused() -> None:
-            if (move := self.dock.primary) and move.fields:
-                self.table.typing(self.table.local, move.id, self.dock.values(move))
-
-        self._after("typing", TYPING_PAUSE, paused)
+    def _paused(self, move: Move) -> None:
+        self.table.typing(self.table.local, move.id, self.dock.values(move))
 
     def _veil(self) -> None:
         self.side.private_hidden = not self.side.private_hidden and self._has_secrets

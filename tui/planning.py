@@ -204,9 +204,8 @@ def care_of(answers: Answers) -> Care:
         listed = checked(answers.get(name, ""), "The list of topics", required=False).split(",")
         return tuple(topic.strip() for topic in listed if topic.strip())
 
-    tones: tuple[Tone, ...] = ("gentle", "grim")
     return Care(
-        next((tone for tone in tones if tone == answers.get("tone")), "eerie"),
+        cast(Tone, answers["tone"]),
         topics("keep_out"),
         topics("off_screen"),
         checked(answers.get("language", ""), "The language", 40, required=False) or None,

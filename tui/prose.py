@@ -43,7 +43,7 @@ def preface(setup: Setup, width: int) -> list[Text]:
 def typeset(
     passage: Passage, before: Passage | None, width: int, *, yours: bool, modelled: bool
 ) -> list[Text]:
-    """`yours` is for a human's passage. `modelled` is for a night with a model, where the oracle's are marked."""
+    """`yours` is for a human's passage. Once a night is `modelled`, the oracle's passages are marked."""
     close = before is not None and before.kind in _FOLLOWS.get(passage.kind, ())
     text = said(passage.text)
     if modelled and passage.told_by == "oracle" and not passage.struck:

@@ -8,6 +8,7 @@ from rich.text import Text
 from textual import events, work
 from textual.app import ComposeResult
 from textual.containers import Horizontal
+from textual.worker import Worker
 
 from ..agents.story.care import checks_off
 from ..engine.devils import DEVILS
@@ -55,6 +56,7 @@ class SetUp(Page[Table[Any] | None]):
         self.planner = planner
         self.rules = planner.game.name
         self._surveying = False
+        self._beginning: Worker[None] | None = None
         self._on_button = False
         answers = planner.recall(settings)
         self.form = Form(planner.fields(answers))
@@ -73,14 +75,14 @@ class SetUp(Page[Table[Any] | None]):
     def on_key(self, event: events.Key) -> None:
         form, key = self.form, event.key
         last = len(form.fields) - 1
-        if key == "escape" and self._surveying:
-            self.workers.cancel_node(self)
+        if key == "escape" and self._surveying and self._beginning:
+            self._beginning.cancel()
         elif key == "escape":
             self.dismiss(None)
         elif self._surveying:
             return
         elif key in ("f2", "ctrl+s") or (key == "enter" and self._on_button):
-            self._begin()
+            self._beginning = self._begin()
         elif key in ("enter", "down", "tab", "up", "shift+tab"):
             at = (last + 1 if self._on_button else form.at) + (-1 if key in ("up", "shift+tab") else 1)
             self._on_button, form.at = at % (last + 2) > last, min(at % (last + 2), last)
@@ -146,7 +148,7 @@ class SetUp(Page[Table[Any] | None]):
             self.redraw()
         drawn = ", ".join(f"{devil} ({DEVILS[devil].drawn_to})" for devil in found.place.devils)
         why = (
-            f"As it stands it draws no devil. The Diviner offers a twist:\n{found.twist}\nThen it draws {drawn}."
+            f"As it stands it draws no devil. With this twist it draws {drawn}:\n{found.twist}"
             if found.twist
             else f"The Diviner says that it draws {drawn}."
         )

@@ -18,7 +18,7 @@ _FACES = ("heads", "tails")
 
 
 class Toss:
-    """Frames are counted and not timed, and are alike for both faces until the coin opens for the last time."""
+    """The frames are alike for both faces until the coin opens for the last time."""
 
     def __init__(self, shown: int) -> None:
         self.shown = shown
