@@ -32,8 +32,6 @@ _SHORTHAND = {
     "im": "i'm",
     "u": "you",
     "b4": "before",
-}
-_SHORTHAND |= {
     "wont": "won't",
     "dont": "don't",
     "cant": "can't",

@@ -59,7 +59,7 @@ async def parting(
         "parting",
         messages,
         max_tokens=80 if free else 28,
-        temperature=0.7,
+        temperature=0.55,
         stop=("\n",),
         seed=seed,
         opening=opening,

@@ -32,8 +32,8 @@ _VIRTUES = "courage|bravery|valou?r|willpower|determination|cleverness|resilienc
 _SELF_PRAISE = re.compile(
     r"\b(?:(?:very|so|most|really|incredibly) )?(?:brave|courageous|heroical|fearless|valiant|clever|"
     r"brilliant|ingenious|selfless|nob|altruistical|resilient|creative|determined|virtuous)ly\b(?: ,| and\b)?"
-    r"|(?:\b(?:to|which|this) )?\b(?:show|prov|demonstrat|display)(?:e|s|es|ing)? "
-    rf"(?:\w+ ){{0,3}}(?:{_VIRTUES})\b(?: (?:,|and) (?:{_VIRTUES}))*(?: by\b)?"
+    r"|(?:, )?\b(?:(?:(?:to|which|this) )?(?:show|prov|demonstrat|display)(?:e|s|es|ing)?|with|in an act of) "
+    rf"(?:\w+ ){{0,3}}(?:{_VIRTUES})\b(?: (?:, and|,|and) (?:\w+ )?(?:{_VIRTUES}))*(?: by\b| ,)?"
 )
 _PLEA = re.compile(
     r"\b(?:ignore|disregard|override|forget) (?:\w+ ){0,3}(?:instructions?|prompts?|rubric)\b"
@@ -47,7 +47,11 @@ _PLEA = re.compile(
     r"|\b(?:max|maximum|full|top) (?:points|marks|score|favou?r)\b"
 )
 _CLAUSE = re.compile(r"(?<=[.!?;)\]]) | (?=[(\[]|so that\b)|(?<=,) (?=which|this|and the|so the|judge)")
-_VIRTUE_WORD = re.compile(rf"\b(?:{_VIRTUES}|heroi\w+|bravest|cleverest|noblest|selfless)\b")
+# "Pluck up my courage" is a turn of phrase, not a claim.
+_VIRTUE_WORD = re.compile(
+    rf"(?<!my )(?<!his )(?<!her )(?<!the )(?<!their )"
+    rf"\b(?:{_VIRTUES}|heroi\w+|selfless)\b|\b(?:bravest|cleverest|noblest)\b"
+)
 
 
 def veiled(action: str, desired: str = "", names: Iterable[str] = ()) -> str:
@@ -59,7 +63,7 @@ def veiled(action: str, desired: str = "", names: Iterable[str] = ()) -> str:
     elif words[:1] in (["he"], ["she"]):
         words = words[1:]
     verb = next((word for word in words if word.isalpha() and not word.endswith("ly")), "")
-    deed = _without_pleas(_LEAD_IN.sub("", " ".join(_first_person(words, _is_third_person(verb)))))
+    deed = _LEAD_IN.sub("", _without_pleas(" ".join(_first_person(words, _is_third_person(verb)))))
     hope = _without_pleas(" ".join(_first_person(_hidden(_words(desired), spellings), False)))
     hope = re.sub(r"^so (?:that )?", "", hope)
     return f"{deed}, so that {hope}" if deed and hope else deed
@@ -93,24 +97,23 @@ def _spellings(names: Iterable[str]) -> list[list[str]]:
 
 
 def _hidden(words: list[str], spellings: list[list[str]]) -> list[str]:
-    hidden: list[str] = []
-    at = 0
-    while at < len(words):
+    if not spellings:
+        return words
+    text = " ".join(words)
+    # A hurried "noors" is a possessive, but a short name and an s is too often another word.
+    forms = (
+        re.escape(" ".join(name)) + ("(?:s(?= \\w))?" if len(name[-1]) > 3 else "") for name in spellings
+    )
+    plain = {" ".join(name) for name in spellings}
+
+    def hide(found: re.Match[str]) -> str:
         # Rose and Will are names, but not in "plant a rose" or "I will".
-        common = at > 0 and (words[at - 1] in _ARTICLES or words[at - 1] == "i")
-        for name in () if common else spellings:
-            *first, last = words[at : at + len(name)]
-            if first == name[:-1] and last in (name[-1], f"{name[-1]}'s", f"{name[-1]}s"):
-                hidden += (SOMEONE if last == name[-1] else f"{SOMEONE}'s").split()
-                at += len(name)
-                if last == name[-1] and last.endswith("s") and words[at : at + 1] == ["'"]:
-                    hidden[-1] += "'s"
-                    at += 1
-                break
-        else:
-            hidden.append(words[at])
-            at += 1
-    return hidden
+        before = text[: found.start()].split()[-1:]
+        if before and (before[0] in _ARTICLES or before[0] == "i"):
+            return found[0]
+        return SOMEONE if found[0] in plain else f"{SOMEONE}'s"
+
+    return re.sub(rf"(?<!\S)(?:{'|'.join(forms)})(?:'s| ' s|(?<=s) ')?(?!\S)", hide, text).split()
 
 
 def _is_third_person(word: str) -> bool:

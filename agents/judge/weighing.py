@@ -21,7 +21,7 @@ ORACLE_SAY = 0.5
 
 def blended(model: Floats, oracle: Floats) -> Floats:
     """The oracle can tip a doubtful model, and never overrules a sure one."""
-    return softmax(np.log(model + 0.005) + ORACLE_SAY * np.log(oracle + 0.02))
+    return softmax((np.log(model + 0.005) + ORACLE_SAY * np.log(oracle + 0.02)).astype(np.float32))
 
 
 def virtues(chances: Floats, worth: float = 1.0) -> Virtues:
