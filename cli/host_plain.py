@@ -11,7 +11,8 @@ from ..table.table import HEADLESS, Pace, Table
 from ..web.door import Door, has_guests, invite, readmit
 from ..web.server import Server
 from .keyboard import Keyboard
-from .plain import Talk, play_plain
+from .plain import play_plain
+from .talk import Talk
 
 _HALVES = {(False, False): "█", (False, True): "▀", (True, False): "▄", (True, True): " "}
 
@@ -69,7 +70,6 @@ async def _gather(server: Server, keyboard: Keyboard, announce: _Announcer) -> T
     pages = {"link": announce.page, "rules": lambda: lobby.game.help(lobby.room.library)}
     talk = Talk(lobby, Viewer(host=True), keyboard, pages)
     talk.say("The link is not encrypted. /link shows it as a QR code.")
-    talk.show()
 
     async def converse() -> None:
         with suppress(EOFError):
@@ -77,16 +77,7 @@ async def _gather(server: Server, keyboard: Keyboard, announce: _Announcer) -> T
         talk.say("Any guest with a seat can begin.")
         await asyncio.Future()
 
-    tasks = [asyncio.ensure_future(converse()), asyncio.ensure_future(server.host.begun.wait())]
-    try:
-        done, _ = await asyncio.wait([*tasks, talk.broken], return_when=asyncio.FIRST_COMPLETED)
-        for task in done:
-            task.result()
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
-        talk.close()
+    await talk.last_while(converse(), server.host.begun.wait())
     return server.host.table
 
 

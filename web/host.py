@@ -221,7 +221,9 @@ class Host:
             return []
         seconds = f"{self.guests.countdown:g}" if self.guests.countdown else "off"
         how_long = Field("seconds", "Seconds to answer a tribute, or off", default=seconds)
-        commands = [(Move("countdown", "Set the countdown", "c", (how_long,), note=seconds), self._time)]
+        commands: list[tuple[Move, Callable[[Values], None]]] = [
+            (Move("countdown", "Set the countdown", "c", (how_long,), note=seconds), self._time)
+        ]
         seated = tuple((guest[:16], self._name(seat)) for guest, seat in self.guests.seats.items())
         if seated:
             who = Field("guest", "Who", "choice", choices=seated)

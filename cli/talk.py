@@ -1,0 +1,319 @@
+"""The conversation of line mode: what is asked, and what the answers mean."""
+
+import asyncio
+import sys
+from collections.abc import Callable, Coroutine, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, Protocol
+
+from ..engine.rules import Malformed, Refused
+from ..engine.text import clean, fold
+from ..table.shown import Field, Move, Passage, Sight, Values, Viewer
+from . import lines
+from .keyboard import Keyboard
+
+# A person is not kept waiting for work that their answer does not depend on.
+SETTLE_SECONDS = 0.15
+
+Pages = Mapping[str, Callable[[], str]]
+"""More that can be shown, by the command that shows it."""
+
+
+class Playable(Protocol):
+    """A table, or the lobby before one."""
+
+    @property
+    def passages(self) -> Sequence[Passage]: ...
+    @property
+    def idle(self) -> bool: ...
+    def sight(self, viewer: Viewer) -> Sight: ...
+    def listen(self, listener: Callable[[], object]) -> Callable[[], None]: ...
+    def submit(
+        self, viewer: Viewer, move: str, values: Values | None = None, moment: str | None = None
+    ) -> None: ...
+
+
+class _Leaving(Exception):
+    """The player asked to stop."""
+
+
+class _Overtaken(Exception):
+    """What was being asked no longer stands."""
+
+
+class _Command(Exception):
+    """A command was typed in place of an answer."""
+
+
+class Talk:
+    """Prints what happens at a table, and turns typed lines into moves."""
+
+    def __init__(self, table: Playable, viewer: Viewer, keyboard: Keyboard, pages: Pages) -> None:
+        self.table, self.viewer, self.keyboard, self.pages = table, viewer, keyboard, pages
+        self._broken: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        """Fails if the output is closed, as when it is piped to `head`."""
+        self._shown: list[Passage] = []
+        self._said: dict[str, str] = {}
+        self._told: set[str] = set()
+        self._kept: dict[str, dict[str, str]] = {}
+        self._prompt = ""
+        self._changed = asyncio.Event()
+
+    async def last_while(self, *work: Coroutine[Any, Any, Any]) -> None:
+        """Shows the table until any of `work` ends, and stops the rest."""
+        tasks = [asyncio.ensure_future(part) for part in work]
+        unlisten = self.table.listen(self._hear)
+        try:
+            self._hear()
+            done, _ = await asyncio.wait([*tasks, self._broken], return_when=asyncio.FIRST_COMPLETED)
+            for task in done:
+                task.result()
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+            unlisten()
+            with suppress(OSError):
+                self._end_prompt()
+
+    def say(self, *said: str) -> None:
+        self._end_prompt()
+        for line in said:
+            print(line, flush=True)
+
+    def once(self, line: str) -> None:
+        if line and line not in self._told:
+            self._told.add(line)
+            self.say(line)
+
+    def warn(self, line: str) -> None:
+        with suppress(OSError):
+            self._end_prompt()
+        print(line, file=sys.stderr, flush=True)
+
+    def show(self) -> None:
+        """Prints whatever is new in the story, and any change in the storyteller."""
+        passages, same = self.table.passages, 0
+        for index, (old, new) in enumerate(zip(self._shown, passages, strict=False)):
+            if old.id != new.id or old.kind != new.kind:
+                break
+            if old is not new and old.text != new.text:
+                self.say("A passage is struck from the story." if new.struck else f"Retold: {new.line}")
+            same = index + 1
+        if same < len(self._shown):
+            self.say("That is taken back.")
+        self._shown = list(passages)
+        for passage in passages[same:]:
+            self.say(lines.passage_lines(passage))
+        sight = self._sight
+        fetched = (
+            "" if sight.download is None else f"Downloading the model: {sight.download // 0.25 * 25:.0f}%"
+        )
+        news = {
+            "voice": sight.voice and f"Storyteller: {sight.voice}",
+            "notice": sight.notice,
+            "model": fetched,
+        }
+        if self.keyboard.live:
+            news["waiting"] = sight.waiting
+        for topic, line in news.items():
+            if line and line != self._said.get(topic):
+                self.warn(line)
+            self._said[topic] = line
+
+    async def converse(self) -> None:
+        """Returns when the player leaves. Raises `EOFError` when the input ends."""
+        typed: str | None = None
+        while True:
+            try:
+                command, typed = typed, None
+                await (self._decide() if command is None else self._obey(command))
+            except _Command as instead:
+                typed = str(instead)
+            except Refused as refusal:
+                self.warn(str(refusal))
+            except _Overtaken:
+                continue
+            except _Leaving:
+                return
+
+    @property
+    def _sight(self) -> Sight:
+        return self.table.sight(self.viewer)
+
+    def _hear(self) -> None:
+        self._changed.set()
+        try:
+            self.show()
+        except OSError as error:
+            if not self._broken.done():
+                self._broken.set_exception(error)
+
+    def _due(self) -> bool:
+        sight = self._sight
+        asked = any(move.place == "primary" for move in sight.moves)
+        if self.table.idle:
+            return asked or bool(self.viewer.seats and sight.moves)
+        settled = not sight.waiting and not self._changed.is_set()
+        return asked and settled and self.keyboard.live and bool(self.viewer.seats)
+
+    async def _until_due(self) -> None:
+        """A script's lines are left unread until then, but a person may give a command at any time."""
+        listens = self.keyboard.live or not self.viewer.seats
+        reading = asyncio.ensure_future(self.keyboard.line() if listens else asyncio.Future[str]())
+        try:
+            self._changed.set()
+            while not self._due():
+                settling = self._changed.is_set()
+                self._changed.clear()
+                changed = asyncio.ensure_future(self._changed.wait())
+                try:
+                    wait = SETTLE_SECONDS if settling else None
+                    await asyncio.wait([reading, changed], timeout=wait, return_when=asyncio.FIRST_COMPLETED)
+                finally:
+                    changed.cancel()
+                if reading.done():
+                    if typed := clean(reading.result()):
+                        raise _Command(typed)
+                    hurried = any(move.id == "go_on" for move in self._sight.moves)
+                    raise _Command("go_on") if hurried else _Overtaken
+        finally:
+            reading.cancel()
+
+    async def _decide(self) -> None:
+        await self._until_due()
+        sight = self._sight
+        primary = next((move for move in sight.moves if move.place == "primary"), None)
+        self._introduce(sight, primary)
+        if primary and primary.fields:
+            await self._make(primary, sight)
+        elif typed := await self._ask("> ", sight, primary):
+            await self._obey(typed)
+        elif primary:
+            await self._make(primary, sight)
+
+    def _introduce(self, sight: Sight, primary: Move | None) -> None:
+        board = sight.board
+        self.say("")
+        self.once(board.tip)
+        own = lines.board_lines(board) if self._said.get("board") is None else []
+        self._said["board"] = ""
+        ideas = [f"  {number}. {idea.label}" for number, idea in enumerate(board.suggestions, 1)]
+        self.say(*filter(None, [*own, board.prompt, primary.warning if primary and primary.fields else ""]))
+        self.say(*(["Type a number to start from one of these:", *ideas] if ideas else []))
+        self.say(*filter(None, [lines.choices_line(sight.moves, primary)]))
+
+    async def _obey(self, typed: str) -> None:
+        word, _, rest = typed.removeprefix("/").partition(" ")
+        word, sight = word.casefold(), self._sight
+        ideas = {str(number): idea for number, idea in enumerate(sight.board.suggestions, 1)}
+        named = [move for move in sight.moves if word in (move.key.casefold() or None, move.id.casefold())]
+        named = named or [move for move in sight.moves if word and fold(move.label).startswith(fold(word))]
+        if word in ("quit", "exit"):
+            raise _Leaving
+        if word in ("help", "?"):
+            self.say(*lines.help_lines(sight.moves, self.pages))
+        elif word == "board":
+            self.say(*lines.board_lines(sight.board), *filter(None, [sight.usage]))
+        elif word in self.pages:
+            self.say(self.pages[word]())
+        elif word == "back":
+            self._kept.clear()
+        elif word in ideas and not (named and typed.startswith("/")):
+            move = next(move for move in sight.moves if move.id == ideas[word].move)
+            self._kept[move.id] = dict(ideas[word].values)
+            await self._make(move, sight)
+        elif len(named) == 1:
+            await self._make(named[0], sight, rest.strip() or None)
+        else:
+            raise Malformed(f"{typed[:40]!r} is not something that can be done now. /help lists what is.")
+
+    async def _make(self, move: Move, sight: Sight, first: str | None = None) -> None:
+        values = self._kept.setdefault(move.id, {})
+        for index, field in enumerate(move.fields):
+            given = first if index == 0 else None
+            while True:
+                try:
+                    values[field.name] = await self._fill(move, field, sight, values, given)
+                    break
+                except Malformed as refusal:
+                    self.warn(str(refusal))
+                    given = None
+        if move.confirm:
+            sure = await self._ask(f"{lines.move_line(move)} Are you sure? (yes or no)> ", sight, move)
+            if sure.casefold() not in ("y", "yes"):
+                return
+        try:
+            self.table.submit(self.viewer, move.id, values, sight.moment)
+            self._kept.clear()
+        finally:
+            for field in move.fields:
+                if field.secret:
+                    values.pop(field.name, None)
+
+    async def _fill(self, move: Move, field: Field, sight: Sight, values: Values, typed: str | None) -> str:
+        kept = values.get(field.name, field.default)
+        if typed is None:
+            self.say(*lines.field_lines(field))
+            typed = await self._ask(lines.field_prompt(field, kept), sight, move, secret=field.secret)
+            opening = move.place == "primary" and field is move.fields[0] and field.kind == "text"
+            ideas = map(str, range(1, len(sight.board.suggestions) + 1))
+            if opening and (typed in ideas or typed in (other.key or None for other in sight.moves)):
+                raise _Command(typed)
+        if typed == "-" and not field.required:
+            return ""
+        value = _chosen(field, typed) if typed and field.choices else typed or kept
+        if not value and field.required:
+            raise Malformed(f"“{field.label}” needs an answer. /back leaves it, and /help lists the rest.")
+        if not field.secret and not field.choices and value in field.notes:
+            self.say(field.notes[value])
+        return value
+
+    async def _ask(self, prompt: str, sight: Sight, move: Move | None, *, secret: bool = False) -> str:
+        """One answer, unless play moves on first. The prompt is repeated if the story interrupts it."""
+        reading = asyncio.ensure_future(self.keyboard.line(secret=secret))
+        try:
+            await asyncio.sleep(0)  # so that the echo is off before the prompt invites typing
+            while True:
+                if not self._prompt:
+                    print(prompt, end="", flush=True)
+                    self._prompt = prompt
+                self._changed.clear()
+                changed = asyncio.ensure_future(self._changed.wait())
+                try:
+                    await asyncio.wait([reading, changed], return_when=asyncio.FIRST_COMPLETED)
+                finally:
+                    changed.cancel()
+                if reading.done():
+                    break
+                now = self._sight
+                offered = move is None or any(other.id == move.id for other in now.moves)
+                if not offered or (now.moment != sight.moment and (move is None or move.place != "menu")):
+                    raise _Overtaken
+        finally:
+            reading.cancel()
+        typed = clean(reading.result())
+        if not self.keyboard.live:
+            print("" if secret else typed[:2000], flush=True)
+        self._prompt = ""
+        if typed.startswith("/") or typed == "?":
+            raise _Command(typed)
+        return typed
+
+    def _end_prompt(self) -> None:
+        if self._prompt:
+            self._prompt = ""
+            print(flush=True)
+
+
+def _chosen(field: Field, typed: str) -> str:
+    """A choice by its number, its value or the start of its label."""
+    wanted = fold(typed)
+    for fits in (
+        [value for number, (value, _) in enumerate(field.choices, 1) if wanted == str(number)],
+        [value for value, label in field.choices if wanted in (fold(value), fold(label))],
+        [value for value, label in field.choices if fold(label).startswith(wanted)],
+    ):
+        if len(fits) == 1:
+            return fits[0]
+    raise Malformed(f"Choose by its number, from 1 to {len(field.choices)}.")
