@@ -31,7 +31,7 @@ class StorytellerScreen(Screen[None]):
     CSS_PATH = "storyteller.tcss"
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "leave", "Back"),
+        Binding("escape", "leave", "Done"),
         Binding("f2", "show('choose')", "Choose"),
         Binding("f3", "show('options')", "Options"),
         Binding("f4", "show('check')", "Check"),
@@ -52,8 +52,9 @@ class StorytellerScreen(Screen[None]):
         if self._first_run:
             with Vertical(id="offer"):
                 yield Static("Who will tell the story?", classes="heading")
-                yield Static("A language model narrates the night, plays your rivals and weighs your deeds.")
+                yield Static("A language model narrates, plays your rivals and weighs your deeds.")
                 yield OptionList(*_offers(), id="offers")
+                yield Static("Enter chooses. You can change your mind at any time.", classes="quiet")
         with Vertical(id="panel"):
             yield Static("The storyteller", classes="heading")
             with TabbedContent():
@@ -105,6 +106,8 @@ class StorytellerScreen(Screen[None]):
             self._trouble = str(fault)
         else:
             await self._use(event.choice)
+            if self._first_run and not event.choice.base_url:
+                self.action_leave()
         self._show_status()
 
     @on(Trouble)
@@ -127,6 +130,8 @@ class StorytellerScreen(Screen[None]):
         speaking = Content.assemble(("Speaking now: ", "$text-muted"), (status.label, "bold"))
         if status.usage:
             speaking += Content.styled(f" · {status.usage}", "$text-muted")
+        if self._first_run and status.label != "oracle":
+            speaking += Content.styled(" · Esc to begin", "$text-muted")
         notice = self.query_one("#notice", Static)
         notice.set_class(bool(self._trouble) or not self._teller.busy_with, "-trouble")
         for widget, text in (
@@ -140,7 +145,7 @@ class StorytellerScreen(Screen[None]):
         bar.progress = status.progress or 0
 
 
-def _offers() -> list[Option]:
+def _offers() -> list[Option | None]:
     best = recommended()[0]
     cost = (
         "It is already downloaded."
@@ -155,7 +160,7 @@ def _offers() -> list[Option]:
         "other": ("A model that I already have", "Ollama, LM Studio, a GGUF file, OpenAI and others."),
         "oracle": ("No model", "The oracle tells the story from its tables. Nothing to download."),
     }
-    return [
-        Option(Content.assemble((title, "bold"), "\n", (about, "not bold")), id=name)
-        for name, (title, about) in offers.items()
-    ]
+    options: list[Option | None] = []
+    for name, (title, about) in offers.items():
+        options += [Option(Content.assemble((title, "bold"), "\n", (about, "not bold")), id=name), None]
+    return options

@@ -26,7 +26,7 @@ class OptionsPane(VerticalScroll, can_focus=False):
         self._teller = teller
 
     def compose(self) -> ComposeResult:
-        yield Static("A role can have its own model: oracle, a built-in, or another from the same service.")
+        yield Static("A role can have its own model: oracle, a built-in, or one at your service.")
         for role in ROLES:
             yield Row(role.capitalize(), role)
         yield Static(

@@ -79,8 +79,7 @@ class Picker(Horizontal):
         self._drafts[self._kind] = _Draft(teller.choice.base_url or "", teller.choice.model)
 
     def compose(self) -> ComposeResult:
-        options: list[Option | None] = [Option(title, id=kind) for kind, title in self._titles.items()]
-        options.insert(list(self._titles).index("search"), None)
+        options = (Option(title, id=kind) for kind, title in self._titles.items())
         yield OptionList(*options, id="kinds", classes="first", compact=True)
         with Vertical(id="form"):
             yield Static(id="about")
@@ -110,7 +109,7 @@ class Picker(Horizontal):
             )
             return next(known, "address")
         if choice.model == "local":
-            return self._teller.model("diviner") or recommended()[0].name
+            return recommended()[0].name
         return choice.model if choice.model in self._titles else "file"
 
     @property

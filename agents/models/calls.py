@@ -11,6 +11,7 @@ from typing import Any
 
 from ...engine.text import clean
 from .faults import Fault
+from .replies import tidy
 from .storyteller import Request
 
 MAX_BYTES = 4_000_000
@@ -37,7 +38,7 @@ class Call:
     @property
     def summary(self) -> str:
         outcome = self.fault or f"{self.tokens_in}+{self.tokens_out} tokens"
-        return clean(f"{self.time[11:19]}  {self.job}  {self.model}  {self.seconds:.1f} s  {outcome}")
+        return clean(f"{self.time[11:19]} {self.job} · {self.model} · {self.seconds:.1f} s · {outcome}")
 
     @property
     def transcript(self) -> str:
@@ -53,7 +54,7 @@ class Call:
             ("fault", self.fault),
         ]
         text = "\n\n".join(f"── {title}\n{body}" for title, body in parts if body)
-        return "\n".join(clean(line) for line in text.split("\n"))
+        return tidy(text)
 
 
 @dataclass

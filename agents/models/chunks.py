@@ -127,6 +127,6 @@ def _echo_length(answer: str, opening: str) -> int:
     """How much of the answer repeats the opening, allowing for case, quotes and bold type."""
     if not (words := opening.split()):
         return 0
-    pattern = r"[\"“*]*" + r"[\s*]+".join(map(re.escape, words)) + r"\**"
+    pattern = r"[\"“*]*" + r"[\s*]+".join(map(re.escape, words)) + r"(?!(?<=\w)\w)\**"
     echo = re.match(pattern, answer.replace("’", "'"), re.IGNORECASE)
     return echo.end() if echo else 0

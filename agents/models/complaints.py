@@ -79,7 +79,7 @@ def message_in(body: Any) -> str:
     if isinstance(body, dict):
         fields = cast("dict[str, Any]", body)
         return message_in([fields.get(name) for name in ("error", "message", "detail", "msg")])
-    return clean(body[:2000]) if isinstance(body, str) and not body.lstrip().startswith("<") else ""
+    return clean(body[:4000]) if isinstance(body, str) and not body.lstrip().startswith("<") else ""
 
 
 def seconds_until(retry_after: str | None) -> float:

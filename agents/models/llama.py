@@ -20,6 +20,8 @@ def serve(path: str, key: str, context: int) -> None:
     # Waiting threads sleep almost at once. Spinning would starve the screen, and one another.
     os.environ.setdefault("GOMP_SPINCOUNT", "2000")
     llama: Any = importlib.import_module("xllamacpp")  # a compiled module without type stubs
+    count = _threads()
+    end_with_parent()  # only now: on Windows, loading a library hangs while another thread reads the pipe
     params = llama.CommonParams()
     params.model.path = path
     params.hostnames = ["127.0.0.1"]
@@ -44,7 +46,7 @@ def serve(path: str, key: str, context: int) -> None:
         # The weights are repacked for the processor; a mapped file would count twice in memory.
         params.load_mode = llama.llama_load_mode.LLAMA_LOAD_MODE_NONE
     for threads in (params.cpuparams, params.cpuparams_batch):
-        threads.n_threads = _threads()
+        threads.n_threads = count
         threads.poll = 0
     server = llama.Server(params)
     print(f"\n{READY}{server.listening_address}", flush=True)
@@ -60,6 +62,4 @@ def _threads() -> int:
 
 
 if __name__ == "__main__":
-    order = json.loads(sys.stdin.buffer.readline())
-    end_with_parent()
-    serve(**order)
+    serve(**json.loads(sys.stdin.buffer.readline()))

@@ -50,6 +50,8 @@ def checked_url(text: str) -> str:
     try:
         bare = "://" not in text
         if bare:
+            if text != "localhost" and not set(text) & set(".:"):
+                raise ValueError  # more likely a mistyped preset than a host
             text = ("http://" if is_nearby(f"//{text}") else "https://") + text
         parts = urlsplit(text)
         usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -63,8 +65,8 @@ def checked_url(text: str) -> str:
         raise Malformed("An address cannot hold a password or a query. Give the key separately.")
     path = parts.path.rstrip("/").removesuffix("/chat/completions")
     if not path:
-        known = preset_for(text).urls[0]
-        path = "/v1" if known == text else urlsplit(known).path
+        known = (url for preset in presets().values() for url in preset.urls if origin(url) == origin(text))
+        path = urlsplit(next(known, "/v1")).path
     return f"{parts.scheme}://{parts.netloc}{path}"
 
 

@@ -36,6 +36,12 @@ class _Line:
     loading: asyncio.Task[None] | None = None
     settled: asyncio.Event = field(default_factory=asyncio.Event)
 
+    async def close(self) -> None:
+        if self.loading:
+            await asyncio.wait([self.loading])
+        if self.backend:
+            await self.backend.close()
+
 
 class Teller(Storyteller):
     def __init__(self, choice: Choice, home: Path | None = None) -> None:
@@ -43,6 +49,7 @@ class Teller(Storyteller):
         self.log = CallLog(home)
         self.usage = Usage()
         self._lines: dict[str, _Line] = {}
+        self._closing: set[asyncio.Task[None]] = set()
         self._adopt(choice)
 
     @property
@@ -95,8 +102,8 @@ class Teller(Storyteller):
                 line.loading = asyncio.create_task(self._open(name, line))
 
     async def settled(self) -> None:
-        for line in list(self._lines.values()):
-            await line.settled.wait()
+        while waiting := [line for line in self._lines.values() if not line.settled.is_set()]:
+            await waiting[0].settled.wait()
 
     async def use(self, choice: Choice) -> None:
         """Changes the storyteller in mid-night. An embedded model that is still wanted stays as it is."""
@@ -106,12 +113,13 @@ class Teller(Storyteller):
             for name, line in self._lines.items()
             if name in wanted and self.choice.is_embedded(name) and (line.ready or not line.settled.is_set())
         }
+        self._drop(self._lines.keys() - kept)
         self._adopt(choice)
-        await self._drop(self._lines.keys() - kept)
         await self.start()
 
     async def close(self) -> None:
-        await self._drop(set(self._lines))
+        self._drop(set(self._lines))
+        await self._dropped()
 
     def _adopt(self, choice: Choice) -> None:
         self.choice = choice
@@ -129,15 +137,19 @@ class Teller(Storyteller):
             return f"The limit of {limit:,} tokens is reached. Raise it on the storyteller screen."
         return ""
 
-    async def _drop(self, names: set[str]) -> None:
+    def _drop(self, names: set[str]) -> None:
+        """Takes effect at once, so that a caller who is cancelled cannot leave a change half made."""
         for line in [self._lines.pop(name) for name in names]:
             line.ready = False
             line.settled.set()
             if line.loading:
                 line.loading.cancel()
-                await asyncio.wait([line.loading])
-            if line.backend:
-                await line.backend.close()
+            self._closing.add(closing := asyncio.create_task(line.close()))
+            closing.add_done_callback(self._closing.discard)
+
+    async def _dropped(self) -> None:
+        if self._closing:
+            await asyncio.wait(self._closing)
 
     async def _call(self, role: Role, work: Callable[[Backend], Awaitable[T]]) -> T:
         line = self._lines.get(self.choice.model_for(role))
@@ -165,14 +177,17 @@ class Teller(Storyteller):
             line.loading = asyncio.create_task(self._load(line, fault))
 
     async def _open(self, name: str, line: _Line) -> None:
+        await self._dropped()  # two embedded models might not fit in memory together
         try:
             line.backend = await self._backend(name, line)
-        except Final as fault:
-            line.notice = str(fault)
-            line.settled.set()
-        else:
             self._note_serial()
             await self._load(line, None)
+        except Final as fault:
+            line.notice = str(fault)
+        except (ImportError, OSError) as error:
+            line.notice = f"{name} could not be started: {error}. Choose another storyteller."
+        finally:
+            line.settled.set()
 
     async def _backend(self, name: str, line: _Line) -> Backend:
         choice = self.choice

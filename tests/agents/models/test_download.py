@@ -1,0 +1,122 @@
+import asyncio
+import hashlib
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+from aiohttp import web
+from aiohttp.test_utils import TestServer as Server
+from fake_service import until
+from tiny_model import running
+
+from stones.agents.models import built_in, download, embedded
+from stones.agents.models.built_in import Source, built_ins, suitable
+from stones.agents.models.choice import Choice, storyteller_for
+from stones.agents.models.faults import Final
+
+DATA = b"GGUF" + bytes(range(256)) * 400
+MODEL = replace(
+    built_ins()["standard"],
+    file="m.gguf",
+    sources=(Source("m.gguf", len(DATA), hashlib.sha256(DATA).hexdigest()),),
+)
+
+
+@pytest.fixture(autouse=True)
+async def hub(tmp_path, monkeypatch):
+    """Serves DATA. After `most` bytes of a response it drops the line, or with `stalls` just waits."""
+    hub = SimpleNamespace(data=DATA, most=None, stalls=False, ranges=True, status=200, starts=[], paths=[])
+
+    async def serve(request):
+        hub.paths.append(request.path)
+        if hub.status != 200:
+            return web.Response(status=hub.status)
+        hub.starts.append(start := (hub.ranges and request.http_range.start) or 0)
+        response = web.StreamResponse(status=206 if start else 200)
+        response.content_length = len(hub.data) - start
+        await response.prepare(request)
+        await response.write(hub.data[start:][: hub.most])
+        await asyncio.sleep(60 * hub.stalls)
+        request.transport.close()
+        return response
+
+    app = web.Application()
+    app.router.add_get("/{path:.*}", serve)
+    async with Server(app, host="127.0.0.1") as server:
+        monkeypatch.setenv("HF_ENDPOINT", str(server.make_url("")))
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        monkeypatch.setattr(built_in, "cache_folder", lambda: tmp_path / "cache")
+        yield hub
+
+
+async def fetch(report=lambda *_: None):
+    return await download.fetch(MODEL, report)
+
+
+async def test_a_download_goes_on_from_where_the_line_dropped(hub):
+    hub.most, shares = 60_000, []
+    assert (await fetch(lambda _, share: shares.append(share))).read_bytes() == DATA
+    assert hub.starts == [0, 60_000]
+    assert (shares == sorted(shares), shares[-1]) == (True, 1)
+    assert not MODEL.path.with_suffix(".parts").exists()
+
+
+@pytest.mark.parametrize("ranges", [True, False])
+async def test_play_goes_on_during_a_download_and_quitting_loses_none_of_it(hub, monkeypatch, ranges):
+    monkeypatch.setitem(built_ins(), "standard", MODEL)
+    hub.most, hub.stalls = len(DATA) // 2, True
+    teller = storyteller_for(Choice("standard"))
+    await teller.start()
+    await until(lambda: teller.status.progress == 0.5)
+    assert (teller.model("diviner"), teller.busy_with) == (None, "Downloading standard")
+    await teller.close()
+    hub.most, hub.stalls, hub.ranges = None, False, ranges
+    assert (await fetch()).read_bytes() == DATA
+    assert hub.starts == [0, len(DATA) // 2 if ranges else 0]
+
+
+async def test_two_games_share_one_download(hub):
+    assert await asyncio.gather(fetch(), fetch()) == [MODEL.path] * 2
+    assert hub.starts == [0]
+
+
+async def test_a_damaged_download_is_not_kept(hub):
+    hub.data = DATA[::-1]
+    with pytest.raises(Final, match="arrived damaged"):
+        await fetch()
+    hub.data = DATA
+    assert (await fetch()).read_bytes() == DATA
+
+
+async def test_too_little_room_is_said_before_anything_is_fetched(hub, monkeypatch):
+    monkeypatch.setattr(download.shutil, "disk_usage", lambda _: SimpleNamespace(free=10))
+    with pytest.raises(Final, match="Make room"):
+        await fetch()
+    assert not hub.paths
+
+
+async def test_a_cache_that_cannot_be_written_is_named(tmp_path):
+    (tmp_path / "cache").write_text("a file in the way")
+    with pytest.raises(Final, match="Cannot write to"):
+        await fetch()
+
+
+async def test_local_falls_to_the_next_model(hub, monkeypatch):
+    hub.status = 403
+    monkeypatch.setattr(
+        embedded, "recommended", lambda: [MODEL, replace(MODEL, name="small", repository="a/b")]
+    )
+    async with running(Choice("local")) as teller:
+        assert "refused the small model (403)" in teller.status.notice
+    assert [path.split("/")[1] for path in hub.paths] == ["unsloth", "a"]
+
+
+def test_the_recommendation_suits_the_machine():
+    def names(memory_gb, cores):
+        return [model.name for model in suitable(memory_gb, cores)]
+
+    assert (names(16, 8), names(8, 8), names(32, 2)) == (["standard", "small"], ["small"], ["small"])
+    small = built_ins()["small"].path
+    small.parent.mkdir()
+    small.touch()
+    assert names(16, 8) == ["small", "standard"]
