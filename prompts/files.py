@@ -1,6 +1,7 @@
 """Reads files as people really save them."""
 
 import codecs
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_WESTERN = re.compile(r"(?<=[A-Za-z])[ß-öø-ü]|(?<![a-z])[À-ÖØ-Üà-öø-ü](?=[A-Za-z])|[“”‘’–—…•£€°«»\xa0]")
 
 
 class BadFile(Exception):
@@ -21,12 +23,39 @@ class BadFile(Exception):
 
 def decode(data: bytes) -> str:
     """Text with plain newlines, whatever the encoding."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
+    even, odd = data[:2000:2], data[1:2000:2]
+    if not encoding and abs(even.count(0) - odd.count(0)) > len(even) / 3:
+        encoding = "utf-16-be" if even.count(0) > odd.count(0) else "utf-16-le"
     try:
-        text = data.decode(encoding)
+        text = data.decode(encoding or "utf-8-sig", "replace" if encoding else "strict")
     except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
+        text = _legacy(data.removeprefix(codecs.BOM_UTF8))
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _legacy(data: bytes) -> str:
+    """Text from before UTF-8. Detectors go wrong on a few accents, so Western text is told by its spelling."""
+    sample = data[:50_000]
+    if 2 * len(re.findall(rb"[\x80-\xff]{3}", sample)) * 3 > len(re.findall(rb"[\x80-\xff]", sample)):
+        from charset_normalizer import from_bytes
+
+        if "\ufffd" * 2 in sample.decode(errors="replace") and (best := from_bytes(data).best()):
+            return str(best)
+
+    def sense(encoding: str) -> int:
+        return len(_WESTERN.findall(sample.decode(encoding, "replace")))
+
+    encoding = max(("cp1252", "mac_roman", "cp850"), key=sense)
+    # A file edited on two systems can be part UTF-8.
+    return "".join(_utf8_or(encoding, line) for line in data.splitlines(keepends=True))
+
+
+def _utf8_or(encoding: str, line: bytes) -> str:
+    try:
+        return line.decode()
+    except UnicodeDecodeError:
+        return line.decode(encoding, "replace")
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:

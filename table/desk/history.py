@@ -1,0 +1,142 @@
+"""Changes the past. The night is played again with the change, so the rules check all that followed."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from ...engine.coins import moves as m
+from ...engine.coins.game import RULES
+from ...engine.coins.night import Night
+from ...engine.rules import Illegal, Refused
+from ..record import Reworded, Rewound, Struck
+
+if TYPE_CHECKING:
+    from ..table import Table
+
+_UNDOS = 200
+# Where an entry starts, for undoing what was logged before the game was reopened.
+_STARTS = (m.Acted, m.HourOpened, m.SaidAside, m.SaidLastWords, m.Weighed, m.Overridden, m.Judged, Reworded)
+_DEED = (m.Flipped, m.Tributed, m.Stood, m.Told)
+
+
+class History:
+    def __init__(self, table: "Table[Night]") -> None:
+        self._table = table
+        self._before: list[tuple[Any, ...]] = []
+
+    @property
+    def _events(self) -> list[Any]:
+        return self._table.record.events
+
+    def commit(self, *commands: m.Command) -> None:
+        """One step, as far as undoing goes."""
+        before = tuple(self._events)
+        self._table.commit(*commands)
+        self._remember(before)
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._before) or any(map(_starts_entry, self._events))
+
+    def undo(self) -> None:
+        if not self.can_undo:
+            raise Illegal("There is nothing to undo.")
+        now = self._events
+        if self._before:
+            wanted = self._before[-1]
+        else:
+            wanted = tuple(now[: max(at for at, event in enumerate(now) if _starts_entry(event))])
+        self._become(wanted)
+        del self._before[-1:]
+
+    def deed_events(self, number: int) -> list[int]:
+        """Where a deed's action, flip, tribute and telling stand among the events."""
+        start = [at for at, event in enumerate(self._events) if isinstance(event, m.Acted)][number - 1]
+        found = [start]
+        for at in range(start + 1, len(self._events)):
+            if isinstance(self._events[at], m.Acted):
+                break
+            if isinstance(self._events[at], _DEED):
+                found.append(at)
+        return found
+
+    def rewrite(self, changes: Mapping[int, Sequence[m.Command]]) -> None:
+        """Puts commands in the place of events, by position. Raises `Refused` if the night would break a rule."""
+        before, start = tuple(self._events), min(changes)
+        night, events = self._table.record.state_after(start), list(before[:start])
+        moved = {at: at for at in range(start)}
+        deed = len(night.deeds)
+        for at in range(start, len(before)):
+            event = before[at]
+            deed += isinstance(event, m.Acted)
+            if isinstance(event, Reworded | Struck):
+                was, _, part = event.passage.partition(".")
+                if int(was) in moved:
+                    events.append(replace(event, passage=f"{moved[int(was)]}.{part}"))
+                continue
+            if at not in changes:
+                moved[at] = len(events)
+            try:
+                night, happened = RULES.play(night, *changes.get(at, _again(event, night)))
+            except Refused as refusal:
+                if at == start:
+                    raise
+                raise Illegal(f"That would break deed {deed}. {refusal}") from None
+            if not happened:
+                moved.pop(at, None)
+            events += happened
+        self._become(events)
+        self._remember(before)
+
+    def _become(self, wanted: Sequence[Any]) -> None:
+        now, passages = self._events, self._table.passages
+        keep = next((at for at, (a, b) in enumerate(zip(now, wanted, strict=False)) if a != b), None)
+        keep = min(len(now), len(wanted)) if keep is None else keep
+        # Nothing that the Diviner takes back may bring back what an X-card struck.
+        struck = [
+            now[int(passage.id.partition(".")[0])] for passage in passages if passage.struck
+        ]  # fmt: skip
+        strikes = [
+            strike
+            for at, event in enumerate(wanted)
+            if any(event == other and (event is other or at >= keep) for other in struck)
+            and (strike := Struck(f"{at}.{int(isinstance(event, m.HourOpened))}")) not in wanted
+        ]
+        self._table.write(Rewound(keep), *wanted[keep:], *strikes)
+
+    def _remember(self, before: tuple[Any, ...]) -> None:
+        if len(before) != len(self._events) or list(before) != self._events:
+            self._before = [*self._before[-_UNDOS:], before]
+
+
+def _starts_entry(event: Any) -> bool:
+    if isinstance(event, m.Narrated):
+        return event.occasion == "scene"
+    return isinstance(event, _STARTS) or event == m.Ended("diviner")
+
+
+def _again(event: Any, night: Night) -> list[m.Command]:
+    """The command behind an event. Readings, the weighing and an ending by coins come back by themselves."""
+    match event:
+        case m.Acted(player, action, desired):
+            return [m.Act(player, action, desired)]
+        case m.Flipped(face):
+            return [m.Flip(face)]
+        case m.Tributed(player):
+            return [m.Tribute(player)]
+        case m.Stood():
+            return [m.LetStand()]
+        case m.Told(words):
+            return [m.Tell(words)]
+        case m.HourOpened(_, pressure):
+            return [m.OpenHour(pressure)]
+        case m.SaidAside(player, text):
+            return [m.SayAside(player, text)]
+        case m.Narrated("scene", words, player):
+            return [m.Narrate("scene", words, player)]
+        case m.Ended("diviner") if not night.ending:
+            return [m.CallDawn()]
+        case m.SaidLastWords(player, words) if night.ending:
+            return [m.SayLastWords(player, words)]
+        case _:
+            return []

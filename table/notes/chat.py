@@ -1,0 +1,129 @@
+"""Takes the bullets, times and names off lines of notes and pasted chats."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ...engine.text import clean
+from .line import labelled
+from .roster import bare, could_be_name
+
+_TIME = r"\d{1,2}[:.h]\d\d(?:[:.]\d\d(?:\.\d+)?)?(?: ?[ap]\.? ?m\b\.?)?(?:Z| UTC| GMT|[+-]\d\d:?\d\d)?"
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DATE = (
+    rf"(?:\d{{1,4}}[./-] ?(?:\d{{1,2}}|{_MONTH})[./-] ?\d{{1,4}}\.?|today|yesterday"
+    rf"|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+    rf"|(?:{_MONTH} \d{{1,2}}(?:st|nd|rd|th)?|\d{{1,2}} {_MONTH})(?:,? \d{{4}})?)"
+)
+_WHEN = rf"(?:(?:{_DATE},? ?(?:at |T)?){{0,2}}{_TIME}(?:, {_DATE})?)"
+_STAMP = re.compile(rf"(?:[\[(] ?{_WHEN} ?[\])]|{_WHEN}(?= |$))[ :|–—-]*", re.I)
+_HEADER = re.compile(rf"(.{{1,48}}?)(?: ?(?:BOT|APP))?[ ,—–-]*[\[(]?(?<!\d){_WHEN}[\])]?(?:: ?(.*))?", re.I)
+_NAME_FIRST = re.compile(rf"(.{{1,48}}?) [\[(]{_WHEN}[\])] (.+)", re.I)
+_IRC = re.compile(r"< ?([^<>]{1,40})>:? ?(.*)")
+_ZOOM = re.compile(r"^From (.{1,40}?)(?: to [^:]{1,40})? ?:", re.I)
+_BULLET = re.compile(
+    r"^(?:(?:[-*+•◦▪‣·–—●○■>]+|#?\(?\d{1,4}[.):]|#\d+|[a-z]\)|\[[ xX✓]\]) +|[•◦▪‣●]|-(?=\w))+"
+)
+_EMPHASIS = re.compile(r"\*{1,3}(?=\S)|(?<=\S)\*{1,3}|(?<!\w)_{1,3}(?=\w)|(?<=[\w.:!])_{1,3}(?!\w)|`|\|\|")
+_NOISE = re.compile(r"\(edited\)|<This message was edited>|(?<!\S):[a-z_+-]{2,30}:(?!\S)|[\u200e\u200f]")
+_HOUR_MARK = re.compile(r"[\[(]?(?:hour|round|turn|h|r) ?(\d{1,3})[\])]?[ :.,–—-]+(?=\S)", re.I)
+
+
+@dataclass
+class Said:
+    line: int
+    raw: str
+    speaker: str | None
+    text: str
+    chat: bool = False
+    """It bore a time or a chat's marks."""
+    heading: bool = False
+    bulleted: bool = False
+    indented: bool = False
+    carried: bool = False
+    """The speaker's name stood on an earlier line."""
+    hour: int | None = None
+
+
+def unmarked(text: str) -> str:
+    """Text without Markdown's emphasis and escapes."""
+    pieces = re.split(r"\\([^\w\s])", text)
+    return "".join(piece if odd % 2 else _EMPHASIS.sub("", piece) for odd, piece in enumerate(pieces))
+
+
+def messages(lines: list[str]) -> Iterator[Said]:
+    speaker: str | None = None  # of a message that runs over several lines
+    tidy = [(number, raw) for number, raw in enumerate(lines, 1) if any(map(str.isalnum, raw))]
+    plain = [clean(_NOISE.sub("", raw)) for _, raw in tidy]
+    for index, (number, raw) in enumerate(tidy):
+        said = Said(number, clean(raw), None, "", indented=raw[0] in " \t")
+        text = _undressed(plain[index], said)
+        following = plain[index + 1].lstrip("—–- ") if index + 1 < len(plain) else ""
+        if text in ("BOT", "APP", "OP") or not text:
+            continue
+        if name := _header(text, said, following, speaker):
+            speaker = name
+            if not said.text:
+                continue
+        elif found := _IRC.fullmatch(text):
+            said.speaker, said.text, said.chat = found[1].strip(), found[2], True
+        elif said.chat and len(cells := [clean(cell) for cell in raw.split("\t") if cell.strip()]) == 3:
+            said.speaker, said.text = cells[1].removesuffix(":"), cells[2]
+        elif halves := labelled(text):
+            said.speaker, said.text = halves
+            if said.chat and not said.text:
+                speaker = said.speaker
+                continue
+            if speaker and not said.chat:
+                said.speaker, said.text, said.chat, said.carried = speaker, text, True, True
+        elif said.chat and not speaker and (halves := re.fullmatch(r"(\+?[\d ()-]{7,24}): (.*)", text)):
+            said.speaker, said.text = halves[1], halves[2]
+        else:
+            said.speaker, said.text, said.carried = speaker, text, speaker is not None
+            said.chat |= said.carried
+        yield said
+
+
+def _undressed(text: str, said: Said) -> str:
+    if found := re.match(r"#{1,6} +", text):
+        text, said.heading = text[found.end() :].rstrip("# "), True
+    if len(text) > 2 and text[0] == text[-1] == '"' and labelled(text[1:-1]):
+        text = text[1:-1].replace('""', '"')
+    if not _STAMP.match(text) and (found := _BULLET.match(text)):
+        text, said.bulleted = text[found.end() :], True
+    text = unmarked(text).strip()
+    if found := _STAMP.match(text.removeprefix("— ")):
+        text = _ZOOM.sub(r"\1:", text.removeprefix("— ")[found.end() :]).removeprefix("* ")
+        said.chat = True
+    elif found := _HOUR_MARK.match(text):
+        text, said.hour = text[found.end() :], int(found[1])
+    return text
+
+
+def _header(text: str, said: Said, following: str, speaker: str | None) -> str | None:
+    """The name in a line that opens someone's messages, such as "Noor — Today at 21:03"."""
+    found = _HEADER.fullmatch(text) or _NAME_FIRST.fullmatch(text) if len(text) < 600 else None
+    if found and _is_handle(found[1]):
+        said.speaker, said.text, said.chat = found[1], found[2] or "", True
+        return found[1]
+    if not _is_handle(text) or labelled(text) or text.lower().rstrip(".!") in _NOT_HANDLES:
+        return None
+    # Slack puts the time on the line below, and exports put it before the name.
+    timed = bool(_STAMP.fullmatch(following)) and (
+        not speaker or bool(re.search("[mM—]", following)) or text.istitle()
+    )
+    return text if timed or (said.chat and " " not in text.replace(" ", "", text.istitle())) else None
+
+
+_NOT_HANDLES = ("heads", "tails", "h", "t", "tribute", "brb", "break", "ok", "lol", "start", "end", "dawn")
+
+
+def _is_handle(text: str) -> bool:
+    name = bare(text)
+    first, *rest = name.split() or [""]
+    return (
+        could_be_name(name)
+        and first != "I"
+        and not any(len(word) > 3 and word.islower() for word in rest)
+        and (len(rest) < 2 or name.istitle())
+    )

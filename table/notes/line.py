@@ -1,0 +1,148 @@
+"""Reads one line's deed: the action, the outcome wanted, the coin, and what came of it."""
+
+import re
+from dataclasses import dataclass, field
+
+from .notes import words
+from .roster import Roster, could_be_name, key
+from .toss import FACES, FILLER, Toss
+
+_BREAK = re.compile(r"[,;:()\[\]{}|=→⇒➜…—–]|[-=]*>|[.!]+(?= |$)|\.{2,}|(?<=\?)(?= )| [-/]+ |--+")
+_COIN_WORD = re.compile(
+    r"\b(?:[ht]\b|hae|hea|hed|tai|tia|tal|trib|pa[yi]|coin|vase|s[iau]nk|fail|succ|provi|chaos)", re.I
+)
+_TURNED = re.compile(r"(?<=\w) (?=(?:[ht]|heads|tails) ?(?:[-=]*>|→) ?(?:[ht]|heads|tails)\b)", re.I)
+_LABEL = re.compile(r"(.{1,48}?)(?: ?[:：](?!//|(?<=\d:)\d)| [-–—=|]+>? | ?[–—→] ?|[->] | ?-> ?) ?(.*)")
+_WANTS = re.compile(
+    r"[,;]? so that,? |[,;(] ?(?:hoping(?: that)?|in order that) | hoping that |(?:[,;.]| [-–—]) so "
+    r"|[,;.(|\[ –—-]+(?:wants?|wanted|desired?|desired outcome|goal|aim) ?[:=] ?"
+    r"|[,;.(] ?(?:i want|wants|wanting) "
+    r"| so (?=(?:the|i|we|he|she|it|they|nobody|everyone|my|his|her|their|our) )",
+    re.I,
+)
+_TRIES = re.compile(r"^(?:i )?(?:try|tries|tried|attempts?|attempted) to ", re.I)
+# After one of these, a closing "heads" or "T" belongs to the sentence.
+_OWNS_NEXT = words(
+    "the a an their our your its his her my of by both all two three four five six seven nine many some "
+    "those these severed fish turn turns turning count counts counting butts bows plan letter block gate "
+    "wing bay room ward deck level platform section sector mr vitamin capital marked"
+)
+_COIN_LABELS = words("flip flips flipped coin toss roll result outcome") | {"coin flip"}
+_LEADS_IN = words("and but gets got flips flipped rolls rolled lands")
+
+
+@dataclass
+class Line:
+    action: str = ""
+    desired: str = ""
+    toss: Toss = field(default_factory=Toss)
+    after: str = ""
+    """Whatever follows the coin: most often what happened."""
+    loose: bool = False
+    """No punctuation set the coin apart, so it may yet prove to be part of the action."""
+    declared: bool = False
+    """It has the game's own form: "try to" or "so that"."""
+
+
+def labelled(text: str) -> tuple[str, str] | None:
+    """The two halves of "Noor: holds the door" or "Felix - runs"."""
+    found = _LABEL.fullmatch(text)
+    if found and could_be_name(re.sub(r"^[@~] ?| ?[(\[].*|[^\w.]+$", "", found[1].strip())):
+        return found[1].strip(), found[2].strip()
+    return None
+
+
+def read_line(text: str, roster: Roster, *, coins: bool = True) -> Line:
+    """`text` is a clean line without the speaker's name."""
+    line = Line()
+    deed = _take_coin(_TURNED.sub(", ", text), roster, line) if coins and _COIN_WORD.search(text) else text
+    action, *desired = _WANTS.split(deed, maxsplit=1)
+    line.action, line.desired = trimmed(action), trimmed("".join(desired))
+    line.declared = bool(_TRIES.match(line.action)) or " so that " in deed.lower()
+    return line
+
+
+def attempted(action: str) -> str:
+    """An action without its "I try to"."""
+    return _TRIES.sub("", action)
+
+
+def trimmed(text: str) -> str:
+    """Without the punctuation left over where a line was cut."""
+    text = text.lstrip(" ,;:.!)]}|=>→⇒➜—–-/").rstrip(" ,;:.([{|=>→⇒➜…—–-/")
+    if text.endswith((")", "]")) and not re.search(r"[(\[]", text):
+        text = text[:-1]
+    return text.strip()
+
+
+def _take_coin(text: str, roster: Roster, line: Line) -> str:
+    """Fills in the line's toss and what follows it. Returns the deed's own words."""
+    cuts = [0, *(edge for found in _BREAK.finditer(text) for edge in found.span()), len(text)]
+    clauses = [(a, b) for a, b in zip(cuts[::2], cuts[1::2], strict=True) if re.search(r"\w", text[a:b])]
+    before: list[tuple[int, int]] = []
+    after: list[tuple[int, int]] = []
+    heard = False
+    for index, (start, end) in enumerate(clauses):
+        clause = text[start:end]
+        if not heard and before and _is_story(clause, [text[a:b] for a, b in clauses[index + 1 :]], roster):
+            before.append((start, end))
+        elif not (after and line.toss.flip and _is_face(clause) and before) and line.toss.hear(
+            clause, roster
+        ):
+            heard = True
+        elif not (heard and not after and _is_filler(clause)):
+            (after if heard else before).append((start, end))
+    while heard and before and key(text[slice(*before[-1])]).strip() in _COIN_LABELS:
+        before.pop()
+    if heard and len(before) == 1 and (name := roster.exactly(text[slice(*before[0])].strip())):
+        line.toss.named, before = name, []
+    if heard and all(_is_filler(text[a:b]) for a, b in before):
+        before = []
+    rest = text[after[0][0] : _closed(text, after[-1][1])] if after else ""
+    line.after = rest.strip()
+    if not before:
+        return ""
+    deed = text[: _closed(text, before[-1][1])] if heard else text
+    return deed if line.toss.flip else _take_loose_coin(deed, roster, line)
+
+
+def _closed(text: str, end: int) -> int:
+    """Past any bracket or stop that closes the clause ending at `end`."""
+    return end + len(text[end:]) - len(text[end:].lstrip(").!"))
+
+
+def _is_story(clause: str, later: list[str], roster: Roster) -> bool:
+    """Whether a clause such as "pays a coin" is part of the action, because the flip is still to come."""
+    toss = Toss()
+    if not toss.hear(clause, roster) or toss.flip or not later:
+        return False
+    return not Toss().hear(later[0], roster) and any(map(_is_face, later))
+
+
+def _is_face(clause: str) -> bool:
+    return key(clause).strip() in FACES
+
+
+def _is_filler(clause: str) -> bool:
+    return set(re.findall(r"\w+", key(clause))) <= FILLER
+
+
+def _take_loose_coin(deed: str, roster: Roster, line: Line) -> str:
+    """Reads a coin that ends the line with nothing to set it apart: "holds the door h"."""
+    parts = trimmed(deed).rstrip("!").split(" ")
+    for at in range(max(len(parts) - 9, 1), len(parts)):
+        previous, toss = key(parts[at - 1]), Toss()
+        if key(parts[at]) not in ("h", "t", "heads", "tails"):
+            continue
+        owned = previous in _OWNS_NEXT or previous.endswith(("'s", "s'"))
+        if owned and (parts[at] not in ("h", "t", "HEADS", "TAILS") or deed.isupper()):
+            continue
+        if toss.hear(" ".join(parts[at:]), roster, strict=True) and (toss.payers or at == len(parts) - 1):
+            while at > 1 and key(parts[at - 1]) in _LEADS_IN:
+                at -= 1
+            line.toss.flip, line.toss.result = toss.flip, line.toss.result or toss.result
+            line.toss.payers[:0] = toss.payers
+            line.toss.named = line.toss.named or toss.named
+            line.loose = True
+            return " ".join(parts[:at])
+    return deed
