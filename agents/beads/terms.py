@@ -1,0 +1,165 @@
+"""Which beads, which style and which relationship fit an action, and how hard it is."""
+
+import math
+from collections import Counter
+from dataclasses import replace
+
+from ...engine.beads.beads import Kind
+from ...engine.beads.journey import Deed, Known
+from ...engine.beads.land import SIZES, Relationship, Way
+from ...engine.beads.wager import Terms
+from ...engine.text import fold, gist, likeness
+from ...prompts.library import Library
+from ..models.storyteller import Reply, Request, Storyteller, Unavailable
+from ..story.asking import Unfit, ask_checked, conversation
+from ..story.stage import mentions
+
+ALIKE = 0.75
+USUAL_SIZE = 2
+"""Of a deed that is no part of a trial."""
+
+
+def hunt_way(known: Known) -> Way:
+    prey = known.land.prey[known.day % len(known.land.prey)]
+    kin = next((one for one in known.relationships if "hunt" in one.cues), known.relationships[0])
+    return Way(f"hunt {prey}", prey, "flesh", "escalating", kin.name, USUAL_SIZE, raises=True)
+
+
+def ways_for(known: Known, deed: Deed) -> tuple[Way, ...]:
+    if deed.aim == "trial":
+        return known.land.trials[deed.day - 1].ways
+    return (hunt_way(known),) if deed.aim == "hunt" else ()
+
+
+def listed_way(known: Known, deed: Deed) -> Way | None:
+    """The land's own way, if that is what the player chose. A hunt is a hunt however it is worded."""
+    ways = ways_for(known, deed)
+    return next((way for way in ways if deed.aim == "hunt" or gist(way.action) == gist(deed.action)), None)
+
+
+def called_on(known: Known, action: str) -> list[Relationship]:
+    """The relationships that an action's words call on. The first verb counts most, and a name more still."""
+    words = [_stems(word) for word in action.split()]
+    whole = frozenset[str]().union(*words)
+
+    def strength(one: Relationship) -> float:
+        cues = [stems for cue in one.cues if (stems := _stems(cue)) and stems <= whole]
+        places = [(min(at for at, word in enumerate(words) if word & cue), len(cue)) for cue in cues]
+        return sum(length / (1 + at / 2) for at, length in places) + 2 * (
+            fold(f"like {one.name}") in fold(action)
+        )
+
+    strengths = {one: strength(one) for one in known.relationships}
+    return sorted((one for one in strengths if strengths[one]), key=lambda one: -strengths[one])
+
+
+def terms_with(known: Known, deed: Deed, kin: Relationship | None = None) -> Terms:
+    """The oracle's terms, for a relationship if one has been chosen."""
+    ways = ways_for(known, deed)
+    if kin is None and (way := listed_way(known, deed)):
+        return Terms(way.kind, way.style, way.relationship, way.size, way.against, way.raises)
+    near = max(ways, key=lambda way: likeness(way.action, deed.action), default=None)
+    unnamed = known.relationship(near.relationship) if near else known.relationships[0]
+    kin = kin or next(iter(called_on(known, deed.action)), unnamed)
+    if deed.against:
+        answering = _closest(known, deed.against, kin.kind, kin.name)
+        return Terms(kin.kind, kin.style, kin.name, against=known.name(deed.against), answering=answering)
+    if not ways:
+        return Terms(kin.kind, kin.style, kin.name, USUAL_SIZE)
+    fitting = next((way for way in ways if way.relationship == kin.name), None)
+    named = [way for way in ways if "'" not in way.against and mentions(deed.action, way.against)]
+    commonest = Counter(way.against for way in ways).most_common(1)[0][0]
+    against = next((way.against for way in [*named, fitting] if way), commonest)
+    # A way that the land did not foresee is as hard as the hardest that it did, and an old trick is harder.
+    size = fitting.size if fitting else max(way.size for way in ways)
+    size += any(_repeats(deed, old) for old in known.judged_deeds)
+    kind, style = (fitting.kind, fitting.style) if fitting else (kin.kind, kin.style)
+    raises = any(way.raises for way in ways if way.against == against)
+    return Terms(kind, style, kin.name, min(size, len(SIZES)), against, raises)
+
+
+def ruling(known: Known, deed: Deed) -> tuple[Terms, bool]:
+    """The terms that a player asked for, and whether they are a stretch, which is one size harder."""
+    asked, old = deed.contest, deed.wager and deed.wager.terms
+    assert asked is not None and old is not None
+    kin = known.relationship(asked.relationship)
+    usual, called = terms_with(known, deed, kin), called_on(known, deed.action)
+    guessed = not called and listed_way(known, deed) is None
+    fits = guessed or kin in called or kin.name == old.relationship
+    stretch = not fits or (asked.kind, asked.style) != (usual.kind, usual.style)
+    size = min(usual.size if guessed and not stretch else old.size + stretch, len(SIZES))
+    answering = _closest(known, deed.against, asked.kind, kin.name) if deed.against else old.answering
+    changed = replace(old, kind=asked.kind, style=asked.style, relationship=kin.name, answering=answering)
+    return replace(changed, size=size), stretch
+
+
+async def propose(teller: Storyteller, library: Library, known: Known, deed: Deed) -> Terms:
+    """For a player's own words, the model names the relationship if no cue does, and says how hard it is."""
+    if listed_way(known, deed) or teller.model("diviner") is None:
+        return terms_with(known, deed)
+    kin = None if called_on(known, deed.action) else await fitting_kin(teller, library, known, deed.action)
+    terms = terms_with(known, deed, kin)
+    if deed.against:
+        return terms
+    size = terms.size + await hardness(teller, library, deed.action)
+    # However easy it sounds, a trial is a trial.
+    least = min((way.size for way in ways_for(known, deed)), default=1)
+    return replace(terms, size=min(max(size, least), len(SIZES)))
+
+
+async def fitting_kin(
+    teller: Storyteller, library: Library, known: Known, action: str
+) -> Relationship | None:
+    gifts = {one.gift or one.name: one for one in known.relationships}
+
+    def vet(reply: Reply) -> Relationship:
+        said = fold(reply.text)
+        found = [one for gift, one in gifts.items() if fold(gift) in said]
+        if len(found) != 1:
+            raise Unfit("Answer with exactly one line of the list.")
+        return found[0]
+
+    quoted = (gift.replace("\\", "\\\\").replace('"', '\\"') for gift in gifts)
+    request = Request(
+        "diviner",
+        "beads_kin",
+        conversation(library, "beads/kin.j2", gifts=list(gifts), action=action),
+        max_tokens=24,
+        temperature=0,
+        grammar="root ::= " + " | ".join(f'"{gift}"' for gift in quoted),
+    )
+    return await ask_checked(teller, library, request, vet)
+
+
+async def hardness(teller: Storyteller, library: Library, action: str) -> int:
+    """From one size easier than usual to two harder."""
+    steps: dict[str, int] = library.table("beads/checks.toml")["hardness"]
+    messages = conversation(library, "beads/hardness.j2", action=action)
+    try:
+        reply = await teller.ask(Request("diviner", "beads_size", messages, 3, 0, probabilities=True))
+    except Unavailable:
+        return 0
+    first = (reply.text.split() or [""])[0]
+    weights = [
+        (chance, step)
+        for token, chance in (reply.probabilities or {first: 1.0}).items()
+        for word, step in steps.items()
+        if len(stem := token.strip(' ."*').lower()) > 1 and word.startswith(stem)
+    ]
+    total = sum(chance for chance, _ in weights)
+    return math.floor(sum(chance * step for chance, step in weights) / total + 0.5) if total else 0
+
+
+def _stems(text: str) -> frozenset[str]:
+    """So that "swimming" is "swim"."""
+    return frozenset(word[:-1] if word[-2:-1] == word[-1:] else word for word in gist(text))
+
+
+def _repeats(deed: Deed, old: Deed) -> bool:
+    return old.id != deed.id and old.player == deed.player and likeness(old.action, deed.action) >= ALIKE
+
+
+def _closest(known: Known, player: int, kind: Kind, otherwise: str) -> str:
+    """Someone who is challenged answers with their longest string of that kind."""
+    holding = known.holding(player)
+    return max([otherwise, *holding.strings], key=lambda name: holding.held(name, kind))

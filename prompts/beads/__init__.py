@@ -1,0 +1,1 @@
+"""The words of the beads game, and the loader of its lands, relationships and characters."""

@@ -1,0 +1,152 @@
+"""Lands, relationships and travellers: ours, and the small files that users write."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+from ...engine.beads.beads import KINDS, Kind
+from ...engine.beads.game import MAX_OPPONENT
+from ...engine.beads.land import SIZES, STYLES, Land, Relationship, Style, Trial, Way
+from ...engine.text import MAX_NAME, fold
+from ..content import MAX_DESCRIPTION, MAX_PHRASE, MAX_PLACE_NAME, definite
+from ..content import _own_files as own_files
+from ..files import BadFile, read_toml
+from ..kinds import Character, Pronouns, Temperament
+from ..library import SHIPPED, Library
+from .form import Form
+
+MAX_WAYS = 6
+MAX_STRINGS = 3
+
+_KINDS: dict[str, Kind] = {kind: kind for kind in KINDS}
+_STYLES: dict[str, Style] = {style: style for style in STYLES}
+_SIZES = {name: size for size, word in enumerate(SIZES, 1) for name in (word, str(size))}
+_ANSWERS = {"true": True, "yes": True, "false": False, "no": False}
+_PRONOUNS: dict[str, Pronouns] = {name: name for name in get_args(Pronouns)}
+_PRONOUNS |= {"they/them": "they", "she/her": "she", "he/him": "he"}
+_TEMPERAMENTS: dict[str, Temperament] = {name: name for name in get_args(Temperament)}
+
+
+@dataclass(frozen=True)
+class Traveller:
+    character: Character
+    relationships: tuple[str, ...]
+    """The closest first."""
+
+    @property
+    def name(self) -> str:
+        return self.character.name
+
+
+Named = TypeVar("Named", Land, Relationship, Traveller)
+
+
+def relationships(library: Library) -> list[Relationship]:
+    return _gathered(library, "relationships", load_relationship)
+
+
+def lands(library: Library) -> list[Land]:
+    return _gathered(library, "lands", partial(load_land, kin=_by_name(library)))
+
+
+def travellers(library: Library) -> list[Traveller]:
+    return _gathered(library, "characters", partial(load_traveller, kin=_by_name(library)))
+
+
+def load_relationship(path: Path) -> Relationship:
+    form = Form(str(path), read_toml(path), "name kind style gift cues dream story offerings")
+    offerings = form.table("offerings", " ".join(KINDS))
+    return Relationship(
+        name=form.text("name", MAX_NAME, required=True),
+        kind=form.choice("kind", _KINDS),
+        style=form.choice("style", _STYLES, _STYLES["hidden"]),
+        gift=form.text("gift", MAX_PHRASE),
+        cues=form.words("cues"),
+        offerings=tuple(offerings.text(kind).removeprefix("I ").rstrip(".") for kind in KINDS),
+        dream=form.text("dream"),
+        story=form.text("story").rstrip("."),
+    )
+
+
+def load_traveller(path: Path, kin: Mapping[str, Relationship]) -> Traveller:
+    form = Form(str(path), read_toml(path), "name about pronouns temperament relationships")
+    names = tuple(
+        dict.fromkeys(form.known("relationship", one, kin).name for one in form.words("relationships"))
+    )
+    if not 1 <= len(names) <= MAX_STRINGS:
+        raise BadFile(
+            f'{path}: name 1 to {MAX_STRINGS} relationships, as in relationships = ["Hare", "Owl"].'
+        )
+    character = Character(
+        name=form.text("name", MAX_NAME, required=True),
+        about=form.text("about"),
+        pronouns=form.choice("pronouns", _PRONOUNS, _PRONOUNS["they"]),
+        temperament=form.choice("temperament", _TEMPERAMENTS, _TEMPERAMENTS["steady"]),
+    )
+    return Traveller(character, names)
+
+
+def load_land(path: Path, kin: Mapping[str, Relationship]) -> Land:
+    form = Form(str(path), read_toml(path), "name description need won lost prey forage camps trial")
+    return Land(
+        name=form.text("name", MAX_PLACE_NAME, required=True),
+        description=form.text("description", MAX_DESCRIPTION),
+        need=form.text("need", MAX_DESCRIPTION, required=True),
+        trials=tuple(_trial(one, kin) for one in form.tables("trial", "name scene won lost way")),
+        won=form.text("won", MAX_DESCRIPTION),
+        lost=form.text("lost", MAX_DESCRIPTION),
+        prey=tuple(map(definite, form.words("prey", MAX_OPPONENT - len("the ")))),
+        forage=form.words("forage"),
+        camps=form.texts("camps"),
+    )
+
+
+def _trial(form: Form, kin: Mapping[str, Relationship]) -> Trial:
+    ways = form.tables("way", "action against relationship size kind style raises won lost", MAX_WAYS)
+    return Trial(
+        name=form.text("name", MAX_PLACE_NAME, required=True),
+        scene=form.text("scene", MAX_DESCRIPTION, required=True),
+        ways=tuple(_way(way, kin) for way in ways),
+        won=form.text("won"),
+        lost=form.text("lost"),
+    )
+
+
+def _way(form: Form, kin: Mapping[str, Relationship]) -> Way:
+    relationship = form.choice("relationship", kin)
+    style = form.choice("style", _STYLES, relationship.style)
+    return Way(
+        action=re.sub(r"(?i)^(?:i )?(?:try to )?", "", form.text("action", required=True)).rstrip(". "),
+        against=definite(form.text("against", MAX_OPPONENT - len("the "), required=True)),
+        kind=form.choice("kind", _KINDS, relationship.kind),
+        style=style,
+        relationship=relationship.name,
+        size=form.choice("size", _SIZES, 3),
+        raises=form.choice("raises", _ANSWERS, style == "escalating"),
+        won=form.text("won"),
+        lost=form.text("lost"),
+    )
+
+
+def _by_name(library: Library) -> dict[str, Relationship]:
+    return {fold(one.name): one for one in relationships(library)}
+
+
+def _gathered(library: Library, folder: str, load: Callable[[Path], Any]) -> list[Any]:
+    """Ours, and those in `home/beads/`, which replace ours of the same name."""
+    found = {fold(one.name): one for one in map(load, sorted((SHIPPED / "beads" / folder).glob("*.toml")))}
+    sources: dict[str, Path] = {}
+    for path in own_files(library, f"beads/{folder}"):
+        try:
+            if path.suffix.lower() != ".toml":
+                raise BadFile(f"{path}: its name should end in .toml.")
+            one = load(path)
+            if (first := sources.setdefault(fold(one.name), path)) != path:
+                raise BadFile(f"{path}: {first.name} already uses the name {one.name}.")
+            found[fold(one.name)] = one
+        except BadFile as error:
+            library.complain(f"{str(error).rstrip('.')}. It is left out.")
+    return list(found.values())

@@ -1,0 +1,35 @@
+"""The guided first scene: a jump, a lift and a hunt, with beads that the land lends."""
+
+from typing import Any
+
+from ...engine.beads import moves as m
+from ...engine.beads.beads import Beads, Holding
+from ...engine.beads.journey import Known
+from ...engine.beads.wager import Stock, Terms
+from ...engine.rules import Words
+from ...prompts.library import Library
+
+LESSONS = 3
+
+
+def lesson(library: Library, number: int) -> dict[str, Any]:
+    lessons = library.table("beads/guide.toml")["lesson"]
+    return lessons[(number - 1) % len(lessons)]
+
+
+def lessons_left(known: Known) -> bool:
+    return known.guided and not known.day and known.lessons < LESSONS and ("goal", None) not in known.narrated
+
+
+def teach(library: Library, known: Known, learner: int) -> tuple[m.Teach, m.Act]:
+    one = lesson(library, known.lessons + 1)
+    lent = Holding(Beads(flesh=one["pool"]), {one["relationship"]: Beads(flesh=one["held"])})
+    aim = "hunt" if known.lessons + 1 == LESSONS else "other"
+    return m.Teach(learner, lent, Words(one["scene"], "oracle")), m.Act(learner, one["action"], aim)
+
+
+def terms(library: Library, known: Known) -> tuple[Terms, Stock]:
+    one = lesson(library, known.lessons)
+    stock = Stock(*one["stock"])
+    size = known.amounts.size_of(stock.strength, one["size"])
+    return Terms("flesh", one["style"], one["relationship"], size, one["against"], bool(stock.reserve)), stock
