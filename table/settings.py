@@ -10,7 +10,7 @@ from typing import Any, cast, get_args
 
 from ..agents.models.choice import ROLES, Choice, full_path, is_built_in
 from ..engine.rules import Malformed
-from ..engine.text import clean
+from ..engine.text import clean, fold
 from ..prompts.files import BadFile, read_text, read_toml
 from ..prompts.kinds import Difficulty, Tone
 
@@ -211,7 +211,7 @@ class _Table:
         return value.strip() if value.isprintable() else clean(value)
 
     def one_of(self, key: str, allowed: Collection[str], default: str) -> Any:
-        if (value := self.text(key).lower() or default) not in allowed:
+        if (value := fold(self.text(key)).rstrip(".") or default) not in allowed:
             raise self._wrong(key, f"one of {', '.join(allowed)}")
         return value
 

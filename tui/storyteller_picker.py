@@ -81,14 +81,14 @@ class Picker(Horizontal):
     def compose(self) -> ComposeResult:
         options = (Option(title, id=kind) for kind, title in self._titles.items())
         yield OptionList(*options, id="kinds", classes="first", compact=True)
-        with Vertical(id="form"):
+        with Vertical(id="details"):
             yield Static(id="about")
             yield Row("Address", "url", "http://localhost:11434/v1")
             yield Row("Key", "key", password=True)
             yield Row("Model", "model")
             with Horizontal(classes="buttons"):
                 yield Button("Use this", id="use", variant="primary", compact=True)
-                yield Button("List models", id="list", compact=True)
+                yield Button("List models", id="list-models", compact=True)
             yield OptionList(id="models", compact=True)
 
     def on_mount(self) -> None:
@@ -139,7 +139,7 @@ class Picker(Horizontal):
             self.query_one(part).display = self._is_service
         self.query_one("#model-row").display = self._is_service or kind == "file"
         self.query_one("#use").display = kind != "search"
-        button = self.query_one("#list", Button)
+        button = self.query_one("#list-models", Button)
         button.display = self._is_service or kind == "search"
         button.label = "Look now" if kind == "search" else "List models"
         self._show_models("")
@@ -244,7 +244,7 @@ class Picker(Horizontal):
             roles: Mapping[Role, str] = now.roles if url and url == now.base_url else {}
             self.post_message(Chosen(replace(now, model=model, base_url=url, roles=roles)))
 
-    @on(Button.Pressed, "#list")
+    @on(Button.Pressed, "#list-models")
     @work(exclusive=True)
     async def _list(self) -> None:
         from ..agents.models.discovery import find_servers, list_models
