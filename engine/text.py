@@ -66,4 +66,4 @@ def gist(text: str) -> frozenset[str]:
 def likeness(one: str, other: str) -> float:
     """The share of the shorter text's gist that the longer has too, so padding hides no repeat."""
     a, b = gist(one), gist(other)
-    return 1.0 if a == b else len(a & b) / max(min(len(a), len(b)), 3)
+    return 1.0 if a == b else len(a & b) / max(min(len(a), len(b)), 2)

@@ -1,0 +1,75 @@
+#!/usr/bin/env python3
+"""Sets the game up in .venv, using nothing but Python, and runs it.
+
+python run.py [ARGS]         stones [ARGS]
+python run.py test [ARGS]    pytest [ARGS]
+python run.py lint           ruff, pyright and the import contracts
+"""
+
+import hashlib
+import os
+import signal
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = BIN / ("python.exe" if os.name == "nt" else "python")
+OLDEST = (3, 11)
+
+
+def set_up(extra: str) -> None:
+    recipe = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
+    stamp = VENV / f"installed-{hashlib.sha256(recipe + bytes(ROOT) + extra.encode()).hexdigest()[:12]}"
+    if stamp.exists() and PYTHON.exists():
+        return
+    print("Setting up in .venv. This takes a minute, once.", file=sys.stderr)
+    try:
+        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    except (OSError, SystemExit, subprocess.CalledProcessError) as error:
+        sys.exit(f"{VENV} could not be made ({error}). On Debian or Ubuntu, install python3-venv.")
+    install = [
+        PYTHON,
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        "--constraint",
+        "constraints.txt",
+        "--editable",
+        f".{extra}",
+    ]
+    if subprocess.call(install, cwd=ROOT, stdout=sys.stderr):
+        sys.exit("The install failed, for the reason above. Run this again to retry.")
+    stamp.touch()
+
+
+def main(arguments: "list[str]") -> int:
+    if sys.version_info < OLDEST:
+        sys.exit("Pockets Full of Stones needs Python 3.11 or newer.")
+    if arguments[:1] == ["test"]:
+        set_up("[dev]")
+        return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    if arguments == ["lint"]:
+        set_up("[dev]")
+        checks = (
+            [BIN / "ruff", "format", "--check"],
+            [BIN / "ruff", "check"],
+            [BIN / "pyright", "--pythonpath", PYTHON],
+            [BIN / "lint-imports"],
+        )
+        return int(any([subprocess.call(check, cwd=ROOT) for check in checks]))  # noqa: C419 (run them all)
+    set_up("")
+    game = [str(BIN / "stones"), *arguments]
+    if os.name != "nt":
+        os.execv(game[0], game)
+    # Ctrl+C is the game's to handle.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    return subprocess.call(game)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
