@@ -21,28 +21,32 @@ _FACES = {
     "o.######.o/o..####..o/ o..##..o / oo....oo /   oooo   ",
     "tails": "   oooo   / oo....oo / o......o /o.##..##.o/o#..##..#o/"
     "o........o/o.##..##.o/ o..##..o / oo....oo /   oooo   ",
-    "": "   oooo   / oo####oo / o#.....o /o#.......o/o#.......o/"
+    "": "   oooo   / oo....oo / o.##...o /o.#......o/o.#......o/"
     "o........o/o........o/ o......o / oo....oo /   oooo   ",
 }
-_METALS = {"heads": GOLD, "tails": SILVER, "": mix(GOLD, MIST, 0.4)}
+_BRONZE = "#a86f1f"
+_METALS = {
+    "heads": {"o": GOLD, ".": _BRONZE, "#": "#ffeeb0"},
+    "tails": {"o": SILVER, ".": "#34597a", "#": "#dff0fb"},
+    "": {"o": GOLD, ".": "#c99a3f", "#": "#ffeeb0"},
+}
 
 # The vase's half-width from lip to foot.
-_PROFILE = ((0.0, 0.62), (0.12, 0.40), (0.24, 0.42), (0.42, 0.86), (0.6, 1.0), (0.8, 0.88), (1.0, 0.55))
+_PROFILE = ((0, 0.66), (0.1, 0.48), (0.22, 0.48), (0.36, 0.8), (0.5, 1), (0.7, 1), (0.86, 0.84), (1, 0.56))
 _WATERLINE = 0.36
 
 
 @lru_cache(maxsize=128)
 def coin(face: str, breadth: float, ground: str) -> list[Text]:
     """A coin seen `breadth` of the way from edge-on to full face. A face of "" is a blur."""
-    metal = _METALS[face]
-    shades = {"o": mix(metal, ground, 0.2), ".": mix(metal, ground, 0.55), "#": mix(metal, WHITE, 0.45)}
+    shades = _METALS[face]
     rows: list[list[str]] = []
     for y, row in enumerate(_FACES[face].split("/")):
         seen = [round(4.5 + (x - 4.5) / max(breadth, 0.12)) for x in range(COIN_CELLS)]
         marks = [row[x] if 0 <= x < COIN_CELLS else " " for x in seen]
         if breadth < 0.3:
-            marks[4:6] = "#o"
-        rows.append([mix(shades[mark], ground, y * 0.025) if mark in shades else ground for mark in marks])
+            marks[4:6] = "o."
+        rows.append([mix(shades[mark], ground, y * 0.015) if mark in shades else ground for mark in marks])
     return pixels(rows)
 
 
@@ -50,7 +54,7 @@ def coin(face: str, breadth: float, ground: str) -> list[Text]:
 def vase(lines: int, coins: int, sinking: float | None, ground: str) -> list[Text]:
     """A glass vase of water holding `coins`. The newest is `sinking` of the way down, or settled."""
     height = lines * 2
-    radius = round(height * 0.42)
+    radius = max(round(height * 0.42), 6)
     middle = radius - 0.5
     waterline = round(height * _WATERLINE)
     halves = [round(radius * _half_width(y / (height - 1))) for y in range(height)]
@@ -72,12 +76,13 @@ def vase(lines: int, coins: int, sinking: float | None, ground: str) -> list[Tex
     bed = [
         (x, y)
         for y in range(height - 2, waterline, -1)
-        for x in range(radius - halves[y] + 1 + y % 2, radius + halves[y] - 2, 2)
+        for x in range(radius - halves[y] + 1, radius + halves[y] - 2)
+        if (x + y) % 2
     ]
     bed.sort(key=lambda spot: abs(spot[0] + 0.5 - middle) * 0.45 - spot[1])
     for number, (x, y) in enumerate(bed[: coins - (sinking is not None)]):
         rows[y][x] = mix(GOLD, WHITE, 0.12 * (number % 3))
-        rows[y][x + 1] = mix(GOLD, ground, 0.35)
+        rows[y][x + 1] = mix(GOLD, _BRONZE, 0.7)
     if sinking is not None:
         _sink(rows, halves, waterline, bed[min(coins, len(bed)) - 1][1], sinking)
     return pixels(rows)

@@ -112,8 +112,9 @@ class Canvas(Widget):
         self._drawn: tuple[int, Sequence[Text]] | None = None
 
     def redraw(self) -> None:
-        if self._drawn is None:
-            self.refresh(layout=True)
+        if self._drawn is None or not self.display:
+            self._drawn = None
+            self.refresh(layout=self.display)
             return
         width, before = self._drawn
         lines = self._draw(width)

@@ -56,9 +56,7 @@ class Dock:
         """The move for a bare letter, a letter with Alt or a function key."""
         letter = key.removeprefix("alt+").lower()
         matching = (
-            move
-            for move in self.sight.moves
-            if letter in (move.key.lower(), self._function_keys.get(move.id))
+            move for move in self.sight.moves if letter in (move.key.lower(), self._function_key(move))
         )
         return next(matching, None)
 
@@ -77,7 +75,9 @@ class Dock:
             self.ahead = ""
 
     def open(self, move: Move | None) -> None:
-        self._opened = move.id if move and move.place != "primary" else None
+        self._opened = None
+        if move and move != self.primary:
+            self._opened = move.id
         self.problem = ""
 
     def values(self, move: Move) -> dict[str, str]:
@@ -108,10 +108,11 @@ class Dock:
             lines += gap * bool(lines) + form.draw(width, most=3 if roomy else 2)
         if problem := self.problem or (form.problem if form else ""):
             lines += wrap(said(problem, ALARM), width, styled(("! ", f"bold {ALARM}")))
-        lines += gap * bool(lines) + self._keys(width, move, typing=form is not None)
+        lines += gap * bool(lines) + self._keys(width, move, typing=form is not None, roomy=roomy)
         if len(self.ahead.strip()) > 2:
             lines.append(fitted(styled(("Kept for your turn: ", MUTED), said(self.ahead[-50:], INK)), width))
-        if tips and sight.board.tip and not self.opened and len(lines) < (13 if roomy else 7):
+        if tips and sight.board.tip and not self.opened and len(lines) < (15 if roomy else 8):
+            lines += gap * bool(lines)
             lines += wrap(said(sight.board.tip, f"italic {mix(WATER, MIST, 0.5)}"), width, Text("✧ ", WATER))
         return lines
 
@@ -123,15 +124,18 @@ class Dock:
         return form
 
     def _assign_function_keys(self) -> None:
-        """A move keeps its key for as long as no other on offer has it."""
-        beside = [move.id for move in self._offered if move.place == "beside" and move.id != "hurry"]
+        """A move keeps its key all night, and one key serves two moves only when they run out."""
+        beside = [_name(move) for move in self._offered if move.place == "beside" and move.id != "hurry"]
         keys = self._function_keys
-        for move_id in beside if self.form else ():
-            others = {keys.get(other) for other in beside if other != move_id}
-            if move_id not in keys or keys[move_id] in others:
-                keys.pop(move_id, None)
+        for name in beside if self.form else ():
+            others = {keys.get(other) for other in beside if other != name}
+            if name not in keys or keys[name] in others:
+                keys.pop(name, None)
                 if free := [key for key in _FUNCTION_KEYS if key not in others]:
-                    keys[move_id] = free[0]
+                    keys[name] = min(free, key=lambda key: key in keys.values())
+
+    def _function_key(self, move: Move) -> str:
+        return self._function_keys.get(_name(move), "") if move.place == "beside" else ""
 
     def _heading(self, width: int, frame: int) -> list[Text]:
         sight = self.sight
@@ -156,10 +160,13 @@ class Dock:
             lead = styled((f" {number} ", clickable(f"{GOLD} on {RAISED}", suggestion=number - 1)), Text(" "))
             label = said(suggestion.label, clickable(MIST, suggestion=number - 1))
             wrapped = wrap(label, width, lead)
-            lines += wrapped if roomy and len(wrapped) <= 3 else [fitted(styled(lead, label), width)]
+            most = 3 if roomy else 2 if len(self.sight.board.suggestions) <= 3 else 1
+            if len(wrapped) > most:
+                wrapped[most - 1 :] = [fitted(styled(wrapped[most - 1], Text(" "), wrapped[most][4:]), width)]
+            lines += wrapped
         return lines
 
-    def _keys(self, width: int, primary: Move | None, *, typing: bool) -> list[Text]:
+    def _keys(self, width: int, primary: Move | None, *, typing: bool, roomy: bool) -> list[Text]:
         chips: list[Text] = []
         warnings: list[Text] = []
         others = [] if self.opened else [one for one in self._offered if one.id != "hurry" and one != primary]
@@ -167,15 +174,20 @@ class Dock:
             if move is primary:
                 chips.append(_chip("Enter", move, primary=True))
             elif typing:
-                key = self._function_keys.get(move.id, "").upper() or (move.key and f"Alt+{move.key}")
-                chips.append(_chip(key, replace(move, note="")))
+                key = self._function_key(move).upper() or (move.key and f"Alt+{move.key}")
+                chips.append(_chip(key, move if roomy or len(move.note) < 12 else replace(move, note="")))
             else:
-                chips.append(_chip(move.key or self._function_keys.get(move.id, "").upper(), move))
+                chips.append(_chip(move.key or self._function_key(move).upper(), move))
             if move.warning and (move is primary or not typing):
                 warnings += wrap(said(move.warning, DAWN), width, styled(("! ", f"bold {DAWN}")))
         if self.opened:
             chips.append(_chip("Esc", Move("", "Back")))
         return flowed(chips, width, "  ") + warnings
+
+
+def _name(move: Move) -> str:
+    """The same for every seat's like move."""
+    return f"{move.id.partition(':')[0]} {move.key or move.id}"
 
 
 def _chip(key: str, move: Move, *, primary: bool = False) -> Text:

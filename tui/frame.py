@@ -17,7 +17,7 @@ def sky(sight: Sight, guests: str, width: int) -> list[Text]:
         ("━", _dusk_to_dawn(x / width)) if x < moon else ("─", mix(RAISED, DAWN, (x / width) ** 8 * 0.5))
         for x in range(width)
     ]
-    path[moon] = ("☼", f"bold {GOLD}") if risen else ("☾", f"bold {WHITE}")
+    path[moon] = ("☼", f"bold {GOLD}") if risen else ("◐", WHITE)
     return [title, *(wrap(said(guests, MIST), width) if guests else []), styled(*path)]
 
 

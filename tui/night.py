@@ -42,6 +42,11 @@ _CLOSING = (
 )
 
 
+class Shelf(VerticalScroll, can_focus=False):
+    def on_resize(self) -> None:
+        self.query_one(Canvas).redraw()
+
+
 class Night(Page[Leaving]):
     def __init__(self, table: Table[Any]) -> None:
         super().__init__()
@@ -52,8 +57,8 @@ class Night(Page[Leaving]):
         self.side = Side()
         self.toss = Toss(len(table.passages))
         self._at_desk = table.setup.mode == "desk"
-        # At a desk every entry can be undone, and speed matters more.
-        self.guard = Guard(0 if self._at_desk else table.pace.beats)
+        # At a desk an entry can be undone, and speed matters more.
+        self.guard = Guard(table.pace.beats * (0.4 if self._at_desk else 1))
         self._revision = table.record.revision
         self._due = False
         self._ripple = 0
@@ -66,8 +71,10 @@ class Night(Page[Leaving]):
             with Vertical(id="page"):
                 yield self.story
                 yield Canvas(self._draw_dock, "dock")
-            with VerticalScroll(id="board", can_focus=False):
+            with Shelf(id="board"):
                 yield Canvas(lambda width: self.side.draw(width, self._board.size.height), "side")
+        # Takes the dock's place while suggestions need the whole width of a small terminal.
+        yield Canvas(self._draw_dock, "broad-dock")
         yield Canvas(self._draw_footing, "footing")
 
     def on_mount(self) -> None:
@@ -179,6 +186,7 @@ class Night(Page[Leaving]):
             self.side.show(board, animate=animate)
             recent = () if board.stage == "play" else self.story.passages[-80:]
             self.side.judged = frozenset(one.devil for one in recent if one.kind == "judgement" and one.devil)
+        self.set_class(bool(self.dock.sight.board.suggestions), "suggesting")
         if decision != self.dock.decision:
             self.guard.asked()
         self.redraw()
@@ -208,7 +216,8 @@ class Night(Page[Leaving]):
         )
 
     def _redraw_dock(self) -> None:
-        self.query_one("#dock", Canvas).redraw()
+        for name in ("#dock", "#broad-dock"):
+            self.query_one(name, Canvas).redraw()
 
     def _frame(self) -> None:
         if self.side.moving:
@@ -228,7 +237,7 @@ class Night(Page[Leaving]):
             self._show()
 
     def _draw_dock(self, width: int) -> list[Text]:
-        measure = max(min(width - 2, MEASURE + 4), 4)
+        measure = max(min(width - 2, MEASURE + 2), 4)
         margin = Text(" " * ((width - measure) // 2))
         coin = self.toss.draw() if measure >= 48 and self.size.height >= 20 and not self.dock.form else []
         words = self.dock.draw(

@@ -12,7 +12,7 @@ _BEATS = ("flip", "tribute", "wager")
 _FOLLOWS = {
     "flip": ("deed", *_BEATS),
     "tribute": _BEATS,
-    "wager": ("deed", *_BEATS),
+    "wager": ("deed", "note", *_BEATS),
     "answer": ("question",),
     "omen": ("omen", "telling"),
     "note": ("note",),

@@ -119,10 +119,7 @@ class Side:
         room = width - labels - 2
         drawn = Text(" ").join(filter(None, (self._pile(pile, key, colour) for pile, key in piles)))
         if any(pile.kind in _BEADS for pile in row.piles):
-            counts = Text(" ").join(self._count(pile, key) for pile, key in piles)
-            lines = [apart(label, counts, width)]
-            if drawn and not counted and drawn.cell_len <= 2 * (width - 2):
-                lines += wrap(drawn, width, Text("  "))
+            lines = self._beads(label, piles, labels + 2, width, counted)
             return lines + (wrap(words, width, Text("  ")) if words else [])
         if drawn.cell_len > room:
             drawn = Text(" ").join(self._count(pile, key) for pile, key in piles)
@@ -130,6 +127,23 @@ class Side:
         if line.cell_len + words.cell_len <= width or row.devil:
             return [fitted(styled(line, words), width)]
         return [line, *wrap(words, width, Text("  "))]
+
+    def _beads(
+        self, label: Text, piles: list[tuple[Pile, _Key]], indent: int, width: int, counted: bool
+    ) -> list[Text]:
+        """Bead by bead, a kind to a line, where there is room for that. Otherwise as numbers."""
+        room = width - indent - 3
+        strung = [self._pile(pile, key, "") for pile, key in piles]
+        if max(string.cell_len for string in strung) > room or (counted and len(piles) > 1):
+            return [apart(label, Text(" ").join(self._count(pile, key) for pile, key in piles), width)]
+        lines: list[Text] = []
+        for (pile, key), string in zip(piles, strung, strict=True):
+            glyph, colour = GLYPHS[pile.kind]
+            count, by = self._running(pile, key)
+            head = fitted(Text() if lines else label, indent - 1, pad=True)
+            number = Text(str(count), f"bold {WHITE}" if by else colour)
+            lines.append(apart(styled(head, Text(" "), string or Text(_HOLLOW[glyph], FAINT)), number, width))
+        return lines
 
     def _running(self, pile: Pile, key: _Key) -> tuple[int, int]:
         """The count to show in this frame, and the change that it is part of."""
