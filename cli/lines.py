@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from ..table.shown import Board, Field, Move, Passage, Pile, Row
 
 _SET_APART = ("heading", "deed", "judgement", "fate", "epilogue")
+_NOTHING = "nothing yet"
 OWN_COMMANDS = {
     "board": "where everyone stands",
     "back": "leave a form unsent",
@@ -24,6 +25,17 @@ def board_lines(board: Board) -> list[str]:
     lines = [board.clock + ("" if board.vase is None else f". In the vase: {board.vase}.")]
     for panel in board.panels:
         lines += [f"{panel.title}:", *(f"  {_row(row)}" for row in panel.rows)]
+    return lines
+
+
+def changed_lines(before: Board | None, board: Board) -> list[str]:
+    """Only the rows that are new, so that nobody hears the whole board at every turn."""
+    known = {(panel.title, _row(row)) for panel in (before.panels if before else ()) for row in panel.rows}
+    lines: list[str] = []
+    for panel in board.panels:
+        rows = [_row(row) for row in panel.rows if (panel.title, _row(row)) not in known]
+        if rows := [row for row in rows if not row.endswith(_NOTHING)]:
+            lines += [f"{panel.title}:", *(f"  {row}" for row in rows)]
     return lines
 
 
@@ -71,7 +83,8 @@ def field_prompt(field: Field, kept: str) -> str:
 
 
 def _row(row: Row) -> str:
-    return f"{row.label}: " + (", ".join(filter(None, [*map(_pile, row.piles), row.text])) or "nothing yet")
+    holds = ", ".join(filter(None, [*map(_pile, row.piles), row.text])) or (_NOTHING if row.devil else "")
+    return ": ".join(filter(None, [row.label, holds]))
 
 
 def _pile(pile: Pile) -> str:

@@ -34,10 +34,24 @@ async def play_plain(
         if not viewer.seats:
             await asyncio.Future()
 
-    if stay:
-        table.listen(lambda: table.over and talk.once("That is the end. /quit closes the table."))
+    ended = asyncio.Event()
+
+    def check_ending() -> None:
+        if table.over and stay:
+            talk.once("That is the end. /quit closes the table.")
+        elif table.over:
+            # A finished game may still offer something, as a journey offers the devils' judgement.
+            offers = [move for move in table.sight(viewer).moves if move.place != "menu"]
+            if not (offers and viewer.seats):
+                ended.set()
+
+    async def run() -> None:
+        # Listening after the talk does, so that the story's last words come first.
+        table.listen(check_ending)
+        await table.run(stay=True)
+
     try:
-        await talk.last_while(table.run(stay=stay), converse())
+        await talk.last_while(run(), converse(), ended.wait())
     finally:
         if table.save and not table.over:
             talk.warn(f"The game is saved. To go on: stones resume {table.save.path.stem} --plain")

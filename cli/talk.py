@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from ..engine.rules import Malformed, Refused
 from ..engine.text import clean, fold
-from ..table.shown import Field, Move, Passage, Sight, Values, Viewer
+from ..table.shown import Board, Field, Move, Passage, Sight, Values, Viewer
 from . import lines
 from .keyboard import Keyboard
 
@@ -56,6 +56,7 @@ class Talk:
         self._said: dict[str, str] = {}
         self._told: set[str] = set()
         self._kept: dict[str, dict[str, str]] = {}
+        self._board: Board | None = None
         self._prompt = ""
         self._changed = asyncio.Event()
 
@@ -152,6 +153,8 @@ class Talk:
     def _due(self) -> bool:
         sight = self._sight
         asked = any(move.place == "primary" for move in sight.moves)
+        if sight.board.stage == "over" and all(move.place == "menu" for move in sight.moves):
+            return False
         if self.table.idle:
             return asked or bool(self.viewer.seats and sight.moves)
         settled = not sight.waiting and not self._changed.is_set()
@@ -191,17 +194,19 @@ class Talk:
             await self._obey(typed)
         elif primary:
             await self._make(primary, sight)
+        elif sight.board.stage == "over":
+            raise _Leaving
 
     def _introduce(self, sight: Sight, primary: Move | None) -> None:
         board = sight.board
         self.say("")
         self.once(board.tip)
-        own = lines.board_lines(board) if self._said.get("board") is None else []
-        self._said["board"] = ""
+        own, self._board = lines.changed_lines(self._board, board), board
         ideas = [f"  {number}. {idea.label}" for number, idea in enumerate(board.suggestions, 1)]
         self.say(*filter(None, [*own, board.prompt, primary.warning if primary and primary.fields else ""]))
         self.say(*(["Type a number to start from one of these:", *ideas] if ideas else []))
-        self.say(*filter(None, [lines.choices_line(sight.moves, primary)]))
+        finish = "Enter: finish" if board.stage == "over" and not primary else ""
+        self.say(*filter(None, [lines.choices_line(sight.moves, primary), finish]))
 
     async def _obey(self, typed: str) -> None:
         word, _, rest = typed.removeprefix("/").partition(" ")

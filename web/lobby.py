@@ -20,8 +20,8 @@ MAX_TOPICS = 12
 TONES: tuple[Tone, ...] = get_args(Tone)
 """The gentlest first."""
 AS_SELF = (
-    "The game will speak of you by name. It will foretell your death and may tell it, and the devils will "
-    "judge what you did. It invents no past for you, and the X-card strikes anything, unnamed."
+    "The story will name you and put you in danger. A night of coins will foretell your death and may tell "
+    "it, and devils will judge what you did. No past is invented for you, and the X-card strikes anything."
 )
 _WHO = Field(
     "who",

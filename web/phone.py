@@ -79,7 +79,7 @@ class Phone:
     async def _attend(self) -> None:
         self.phones.append(self)
         self.host.present.append(self.guest)
-        self._reply(self.host.greeting())
+        self.behind.set()
         self.host.notify()
         tasks = [asyncio.ensure_future(self._listen()), asyncio.ensure_future(self._send())]
         try:
@@ -131,6 +131,7 @@ class Phone:
         self.behind.set()
 
     async def _send(self) -> None:
+        await self.socket.send_str(encode(self.host.greeting()))
         while True:
             await self.behind.wait()
             self.behind.clear()

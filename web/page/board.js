@@ -13,18 +13,31 @@ export function showBoard(view) {
   $("night").style.setProperty("--progress", board.progress);
   document.body.dataset.stage = view.lobby ? "lobby" : board.stage;
   showVase(board.vase);
-  const rows = view.lobby ? [] : glance(board.panels, view.seat);
+  const { rows, atHand } = glance(view.lobby ? [] : board.panels, view.seat);
+  draw($("at-hand"), atHand ?? null, () => atHand && [el("li", {}, atHand.title), atHand.rows.map(brief)]);
   draw($("company"), [rows, view.seat], () => rows.map((row) => chip(row, view.seat)));
   $("company").hidden = !rows.length;
 }
 
-/** The first row with something to count for each player, one's own first. */
+/** What each player holds, one's own first; and the leading panel, such as a wager, if it says something else. */
 function glance(panels, seat) {
-  const first = new Map();
-  for (const row of panels.flatMap((panel) => panel.rows)) {
-    if (row.seat && !row.devil && row.piles.length && !first.has(row.seat)) first.set(row.seat, row);
+  const holdings = new Map();
+  for (const panel of panels) {
+    const counted = panel.rows.filter((row) => row.seat && !row.devil && row.piles.length);
+    const personal = panel.rows.every((row) => row.seat === counted[0]?.seat);
+    for (const row of counted.slice(0, personal ? 1 : undefined)) {
+      holdings.set(row.seat, { row: personal ? { ...row, label: panel.title } : row, panel });
+    }
   }
-  return [...first.values()].sort((a, b) => (b.seat === seat) - (a.seat === seat));
+  const held = [...holdings.values()];
+  return {
+    rows: held.map(({ row }) => row).sort((a, b) => (b.seat === seat) - (a.seat === seat) || a.seat - b.seat),
+    atHand: held.some(({ panel }) => panel === panels[0]) ? null : panels[0],
+  };
+}
+
+function brief(row) {
+  return el("li", {}, el("bdi", {}, row.label), " ", row.piles.map((pile) => drawPile(pile, true)), " ", el("em", {}, row.text));
 }
 
 function chip(row, seat) {
@@ -38,7 +51,7 @@ function drawPile({ kind, count, of }, brief = false) {
   const counted = brief || count > MOST_DRAWN;
   const length = counted ? 1 : Math.min(Math.max(of ?? 0, count), MOST_DRAWN);
   const pieces = Array.from({ length }, (_, index) => el("i", { class: index >= count && "gone" }));
-  const number = (counted || !["coin", "favour"].includes(kind)) && el("b", {}, String(count));
+  const number = (counted || !["coin", "favour"].includes(kind)) && el("b", {}, brief ? String(count) : label);
   return el("span", { class: `pile ${kind}`, role: "img", "aria-label": label }, brief ? [pieces, number] : [number, pieces]);
 }
 

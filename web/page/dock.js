@@ -21,7 +21,7 @@ export class Dock {
     $("open-more").onclick = () => this.open("More", () => this.menu, () => this.more());
     $("x-card").onclick = () => this.wires.send({ id: "x_card" }, {});
     $("sheet-close").onclick = () => $("sheet").close();
-    $("sheet").onclick = (event) => event.target === $("sheet") && $("sheet").close();
+    $("sheet").addEventListener("click", (event) => event.target === $("sheet") && $("sheet").close());
     setInterval(() => this.tick(), 250);
   }
 
@@ -35,10 +35,10 @@ export class Dock {
     const beside = moves.filter((move) => move.place !== "menu" && move !== primary);
     const focused = $("choices").contains(document.activeElement);
     $("dock").hidden = false;
-    $("dock").classList.toggle("asking", Boolean(primary && view.seat && !view.lobby));
+    $("dock").classList.toggle("asking", moves.some((move) => move.place !== "menu" && move.seat && move.seat === view.seat));
     if (before?.moment !== view.moment) setText($("refusal"), "");
     setText($("prompt"), view.paused ? "The host has paused the game." : board.prompt);
-    setText($("tip"), primary ? board.tip : "");
+    setText($("tip"), primary || beside.length ? board.tip : "");
     draw($("ideas"), board.suggestions, () => board.suggestions.map((idea) => this.idea(idea)));
     const changed = [
       draw($("primary"), [primary, inline], () => primary && (inline ? form(primary, this.wires) : this.offer(primary, "primary"))),
