@@ -38,7 +38,8 @@ def judge(
 ) -> None:
     """Propose a judgement from notes.
 
-    FILE holds free lines, a chat log, Markdown, CSV, TSV or a chronicle. Without it, or as -, standard input is read.
+    FILE holds free lines, a chat log, Markdown, CSV, TSV or a chronicle.
+    Without it, or as -, standard input is read.
     """
     source = "standard input" if file in (None, "-") else clean(file or "")
     notes = read_notes(_read(file), source, players)

@@ -35,9 +35,10 @@ def decode(data: bytes) -> str:
 
 
 def _legacy(data: bytes) -> str:
-    """Text from before UTF-8. Detectors go wrong on a few accents, so Western text is told by its spelling."""
+    """Not UTF-8. Detectors go wrong on a few accents, so Western text is told by its spelling."""
     sample = data[:50_000]
-    if 2 * len(re.findall(rb"[\x80-\xff]{3}", sample)) * 3 > len(re.findall(rb"[\x80-\xff]", sample)):
+    runs = re.findall(rb"[\x80-\xff]+", sample)
+    if sum(map(len, runs)) > 2 * len(runs):  # whole words of another script
         from charset_normalizer import from_bytes
 
         if "\ufffd" * 2 in sample.decode(errors="replace") and (best := from_bytes(data).best()):

@@ -7,6 +7,7 @@ from ...engine.coins import moves as m
 from ...engine.coins.night import Night
 from ...engine.rules import Fact, Illegal, Malformed, Words
 from ..game import Offer
+from ..notes.toss import FACES
 from ..shown import Field, Move, Passage, Values
 from .history import History
 from .typed import SILENCE, Typed
@@ -111,14 +112,14 @@ class Amending:
     def _save_deed(self, number: int, values: Values) -> None:
         places = self._history.deed_events(number)
         typed = Typed(self._table.record.state_after(places[0]))
-        face = {"heads": "heads", "tails": "tails"}.get(values["flip"])
+        face = FACES.get(values["flip"])
         if face is None:
             raise Malformed("A coin lands heads or tails.")
         typed.act(
             typed.seat(values["player"]),
             values["action"],
             values["desired"],
-            "heads" if face == "heads" else "tails",
+            face,
         )
         if values["tribute"] not in ("-", ""):
             typed.pay(typed.seat(values["tribute"]))

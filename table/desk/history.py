@@ -61,7 +61,7 @@ class History:
         return found
 
     def rewrite(self, changes: Mapping[int, Sequence[m.Command]]) -> None:
-        """Puts commands in the place of events, by position. Raises `Refused` if the night would break a rule."""
+        """Puts commands in the place of events, by position. Raises `Refused` if that breaks a rule."""
         before, start = tuple(self._events), min(changes)
         night, events = self._table.record.state_after(start), list(before[:start])
         moved = {at: at for at in range(start)}
@@ -93,9 +93,7 @@ class History:
         keep = next((at for at, (a, b) in enumerate(zip(now, wanted, strict=False)) if a != b), None)
         keep = min(len(now), len(wanted)) if keep is None else keep
         # Nothing that the Diviner takes back may bring back what an X-card struck.
-        struck = [
-            now[int(passage.id.partition(".")[0])] for passage in passages if passage.struck
-        ]  # fmt: skip
+        struck = [now[int(passage.id.partition(".")[0])] for passage in passages if passage.struck]
         strikes = [
             strike
             for at, event in enumerate(wanted)

@@ -31,7 +31,7 @@ class Idea:
 
 
 def as_attempt(action: str) -> str:
-    """ "holds the door" or "I hold the door" as it follows "I try to", which is how the storyteller takes it."""
+    """The storyteller takes a deed as it follows "I try to", so "holds the door" loses its s."""
     if (plain := re.sub(r"^[Ii] ", "", attempted(action))) != action:
         return plain
     verb, space, rest = action.partition(" ")

@@ -50,7 +50,8 @@ def leaning_panel(
     rows: list[Row] = []
     for devil, proposal in proposals.items():
         about = [
-            f"{DEVILS[devil].virtue.title()}. {closeness(proposal, names_of(night))} The bar is {proposal.bar:.2f}."
+            f"{DEVILS[devil].virtue.title()}. The bar is {proposal.bar:.2f}.",
+            closeness(proposal, names_of(night)),
         ]
         about += [
             f"{night.name(seat)} {favour:.2f}: {evidence(night, proposal, seat, struck)}"

@@ -25,7 +25,9 @@ _BULLET = re.compile(
     r"^(?:(?:[-*+•◦▪‣·–—●○■>]+|#?\(?\d{1,4}[.):]|#\d+|[a-z]\)|\[[ xX✓]\]) +|[•◦▪‣●]|-(?=\w))+"
 )
 _EMPHASIS = re.compile(r"\*{1,3}(?=\S)|(?<=\S)\*{1,3}|(?<!\w)_{1,3}(?=\w)|(?<=[\w.:!])_{1,3}(?!\w)|`|\|\|")
+_TAGS = re.compile(r"</?(?:b|i|u|em|strong|p|li|ul|ol|span)>(?! )|</(?:b|i|u|em|strong|p|li|ul|ol|span)>")
 _NOISE = re.compile(r"\(edited\)|<This message was edited>|(?<!\S):[a-z_+-]{2,30}:(?!\S)|[\u200e\u200f]")
+_THEN = re.compile(r"^(?:And then|Then|Next|Finally|Later|Meanwhile|Now),? (?=[^\Wa-z]\w+ )")
 _HOUR_MARK = re.compile(r"[\[(]?(?:hour|round|turn|h|r) ?(\d{1,3})[\])]?[ :.,–—-]+(?=\S)", re.I)
 
 
@@ -46,7 +48,8 @@ class Said:
 
 
 def unmarked(text: str) -> str:
-    """Text without Markdown's emphasis and escapes."""
+    """Text without Markdown's emphasis and escapes, or the HTML that editors leave behind."""
+    text = _TAGS.sub("", re.sub(r"<br ?/?>|&nbsp;", " ", text)).replace("&amp;", "&")
     pieces = re.split(r"\\([^\w\s])", text)
     return "".join(piece if odd % 2 else _EMPHASIS.sub("", piece) for odd, piece in enumerate(pieces))
 
@@ -97,7 +100,7 @@ def _undressed(text: str, said: Said) -> str:
         said.chat = True
     elif found := _HOUR_MARK.match(text):
         text, said.hour = text[found.end() :], int(found[1])
-    return text
+    return text if said.chat else _THEN.sub("", text)
 
 
 def _header(text: str, said: Said, following: str, speaker: str | None) -> str | None:

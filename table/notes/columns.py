@@ -12,13 +12,17 @@ Columns = dict[str, int]
 # The first pattern to fit a column's name decides it.
 _NAMES = {
     "tribute": r".*\btribut\w*.*|(?:coin )?(?:paid|spent|turned|sunk)(?: by)?|who paid|payer",
-    "desired": r".*\b(?:desired?|wants?|wanted|wish|goal|intent\w*|intended|hoped?|hopes|aim|so that|stakes?)\b.*",
-    "flip": r"(?:\w+ )?(?:flip|toss|roll)(?:ped)?(?: result)?|coin(?: result| face| side)?|face|h t|heads (?:or )?tails",
+    "desired": r".*\b(?:desired?|wants?|wanted|wish|goal|intent\w*|intended|hoped?|hopes|aim"
+    r"|so that|stakes?)\b.*",
+    "flip": r"(?:\w+ )?(?:flip|toss|roll)(?:ped)?(?: result)?|coin(?: result| face| side)?"
+    r"|face|h t|heads (?:or )?tails",
     "result": r"(?:final |end )?(?:result|outcome)|final",
     "narration": r"narration|telling|what happen\w+(?: instead)?|instead|consequences?",
-    "player": r"(?:player|character|char|pc)s?(?: name)?|name|who|actor|person|speaker|author|user(?:name)?|by",
+    "player": r"(?:player|character|char|pc)s?(?: name)?|name|who|actor|person"
+    r"|speaker|author|user(?:name)?|by",
     "action": r"(?:\w+ )?(?:action|deed|attempt)s?(?: \w+)?|what(?: they \w+)?|does|did|tries(?: to)?|move"
     r"|description|event|act|(?:i )?try to",
+    "message": r"message|content|text|msg",
     "scene": r"scene|pressure|situation",
     "hour": r"hour|round",
 }
@@ -32,8 +36,13 @@ def by_header(header: list[str], rows: list[list[str]]) -> Columns | None:
         role = next((role for role, pattern in _NAMES.items() if re.fullmatch(pattern, name)), None)
         if role == "result" and _share(rows, at, _is_coin) < 0.5:
             role = "narration" if name != "outcome" or _has_wish(header) else "desired"
-        if role and role not in columns:
+        # Of "Tribute?" and "Tribute paid by", the names say more.
+        if role and (role not in columns or (role == "tribute" and re.search(r"\b(?:by|who|payer)\b", name))):
             columns[role] = at
+    if {"player", "message"} <= columns.keys() and "action" not in columns:
+        if not {"flip", "result"} & columns.keys():
+            return columns
+        columns["action"] = columns["message"]
     if "player" in columns and "action" not in columns:
         free = [at for at in range(len(header)) if at not in columns.values()]
         wordy = [at for at in free if _share(rows, at, lambda cell: cell.count(" ") > 1) > 0.5]
@@ -53,9 +62,12 @@ def by_content(rows: list[list[str]], *, tight: bool) -> Columns | None:
     coin = next((at for at in places if _share(full, at, _is_coin) > 0.7), None)
     filled = [at for at in places if at != coin and _filled(full, at) > 0.8 * len(full)]
     names = [at for at in filled if _share(full, at, _is_name) > 0.8 and len(_values(full, at)) <= 12]
-    player = min(names, key=lambda at: len(_values(full, at)), default=None)
-    wordy = [at for at in places if at not in (coin, player) and _share(full, at, _is_wordy) > 0.6]
-    if player is None or not wordy or (coin is None and not tight):
+    player = max(names, key=lambda at: (len(_values(full, at)) > 1, _filled(full, at), -at), default=None)
+    paying = [at for at in places if at != coin and _share(full, at, _is_tribute) > 0.5]
+    wordy = [at for at in places if at not in (coin, player, *paying) and _share(full, at, _is_wordy) > 0.6]
+    if not tight and (coin is None or _share(full, coin, _is_coin) < 1 or _filled(full, coin) < len(rows)):
+        return None
+    if player is None or not wordy:
         return None
     if _share(full, wordy[0], lambda cell: key(cell).strip("!.") in FACES) > 0.15:
         return None  # a chat log with tabs in
@@ -66,7 +78,10 @@ def by_content(rows: list[list[str]], *, tight: bool) -> Columns | None:
         columns["flip"] = coin
         players = _values(full, player)
         payers = (at for at in places if at not in columns.values() and _filled(full, at))
-        tribute = next((at for at in payers if _share(full, at, lambda c: key(c) in players) > 0.5), None)
+        tribute = next(
+            (at for at in payers if _share(full, at, lambda c: key(c) in players or _is_tribute(c)) > 0.5),
+            None,
+        )
         if tribute is not None:
             columns["tribute"] = tribute
     return columns
@@ -93,6 +108,11 @@ def _values(rows: list[list[str]], at: int) -> set[str]:
 def _is_coin(cell: str) -> bool:
     line = read_line(cell, Roster())
     return bool(line.toss.flip or line.toss.result) and not line.action
+
+
+def _is_tribute(cell: str) -> bool:
+    line = read_line(cell, Roster())
+    return bool(line.toss.payers) and not line.action
 
 
 def _is_name(cell: str) -> bool:

@@ -25,7 +25,8 @@ _BEADS = "This is a journey played with beads. Only a night played with coins ca
 
 def read_chronicle(text: str, given: Sequence[str]) -> Notes | None:
     """None if the text is not meant as JSON."""
-    if not re.match(r'\s*(?:\{\s*["}]|\[\s*[{\]])', text):
+    text = re.sub(r"\A\s*(?://|#).*", lambda comment: "\n" * comment[0].count("\n"), text)
+    if not re.match(r'\s*(?:\{\s*["}/]|\[\s*[{\]])', text):
         return None
     notes = Notes("a chronicle", unit="deed")
     try:

@@ -7,7 +7,11 @@ from .notes import words
 from .roster import Roster, could_be_name, key
 from .toss import FACES, FILLER, Toss
 
-_BREAK = re.compile(r"[,;:()\[\]{}|=→⇒➜…—–]|[-=]*>|[.!]+(?= |$)|\.{2,}|(?<=\?)(?= )| [-/]+ |--+")
+_BREAK = re.compile(
+    r"[,;:()\[\]{}|=→⇒➜…—–（）【】，。：]|[-=]*>|[.!]+(?= |$)|\.{2,}|(?<=\?)(?= )| [-/]+ |--+"
+    r"|(?<=heads|tails) (?=(?:but|and|so|which) )",
+    re.I,
+)
 _COIN_WORD = re.compile(
     r"\b(?:[ht]\b|hae|hea|hed|tai|tia|tal|trib|pa[yi]|coin|vase|s[iau]nk|fail|succ|provi|chaos)", re.I
 )
@@ -16,7 +20,7 @@ _LABEL = re.compile(r"(.{1,48}?)(?: ?[:：](?!//|(?<=\d:)\d)| [-–—=|]+>? | ?
 _WANTS = re.compile(
     r"[,;]? so that,? |[,;(] ?(?:hoping(?: that)?|in order that) | hoping that |(?:[,;.]| [-–—]) so "
     r"|[,;.(|\[ –—-]+(?:wants?|wanted|desired?|desired outcome|goal|aim) ?[:=] ?"
-    r"|[,;.(] ?(?:i want|wants|wanting) "
+    r"|(?:[,;.(] ?| [-–—] )(?:i want|wants|wanting) "
     r"| so (?=(?:the|i|we|he|she|it|they|nobody|everyone|my|his|her|their|our) )",
     re.I,
 )
@@ -84,6 +88,9 @@ def _take_coin(text: str, roster: Roster, line: Line) -> str:
     heard = False
     for index, (start, end) in enumerate(clauses):
         clause = text[start:end]
+        if heard and not after and text[end : end + 1] == ":" and roster.exactly(clause.strip()):
+            after = clauses[index:]  # the next player's deed, run on
+            break
         if not heard and before and _is_story(clause, [text[a:b] for a, b in clauses[index + 1 :]], roster):
             before.append((start, end))
         elif not (after and line.toss.flip and _is_face(clause) and before) and line.toss.hear(
@@ -99,7 +106,9 @@ def _take_coin(text: str, roster: Roster, line: Line) -> str:
     if heard and all(_is_filler(text[a:b]) for a, b in before):
         before = []
     rest = text[after[0][0] : _closed(text, after[-1][1])] if after else ""
-    line.after = rest.strip()
+    line.after = rest.strip().removesuffix("" if "(" in rest else ")").removeprefix("and ")
+    if before and line.toss.flip and not line.toss.payers and (name := roster.exactly(trimmed(rest))):
+        line.toss.payers, line.after = [name], ""  # as in a row: "sings, heads, Teo"
     if not before:
         return ""
     deed = text[: _closed(text, before[-1][1])] if heard else text

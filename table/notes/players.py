@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ...engine.devils import DEVILS
 from .chat import Said
-from .line import read_line
+from .line import labelled, read_line
 from .notes import words
 from .roster import Roster, bare, could_be_name, is_diviner, key
 from .speech import Wording, is_doing, wording
@@ -105,6 +106,8 @@ def inferred(said: Sequence[Said], *, chatty: bool) -> Roster:
     for spelling, text, has_label in spoken:
         own, line = conduct[everyone.exactly(spelling) or spelling], read_line(text, everyone)
         worded = wording(line)
+        if (halves := labelled(line.after)) and everyone.exactly(halves[0]):
+            spoken.append((*halves, True))
         payers += [payer for payer in line.toss.payers if payer and not is_reserved(payer)]
         own.lines += 1
         own.flips += bool(line.toss.flip)
@@ -144,7 +147,7 @@ def _attributed(said: Sequence[Said]) -> Iterator[tuple[str, str, bool]]:
         name = bare(one.speaker or "")
         if key(name) in ACTORS and could_be_name(one.text):
             yield one.text, "tries to act", True
-        elif name and not is_reserved(one.speaker or "") and one.text:
+        elif name and one.text and (not is_reserved(one.speaker or "") or _is_namesake(name, one.text)):
             opening = None if one.chat else _opening_name(f"{name} .")
             yield (
                 (opening[0], f"{name.removeprefix(opening[0])}: {one.text}", False)
@@ -162,20 +165,33 @@ def _attributed(said: Sequence[Said]) -> Iterator[tuple[str, str, bool]]:
             yield section, one.text, True
 
 
+def _is_namesake(name: str, text: str) -> bool:
+    """A player may be called Red or Dawn."""
+    if key(name) not in (*DEVILS, "dawn"):
+        return False
+    line = read_line(text, Roster())
+    return bool(line.toss.flip) or wording(line) >= Wording.DOING
+
+
 def _opening_name(text: str) -> tuple[str, str] | None:
     """The subject of "Åsa gives Noor her scarf"."""
-    parts = text.split(" ")
+    parts = [part for part in text.split(" ") if not (part.islower() and part.endswith("ly"))] or [""]
     for count in (1, 2):
-        name = " ".join(parts[:count]).lstrip("@")
+        name = " ".join(parts[:count]).lstrip("@").rstrip(",;")
         if len(parts) <= count or not could_be_name(name) or key(parts[0]) in _OPENERS or is_reserved(name):
             return None
         if is_doing(key(parts[0])) and (parts[0].islower() or not is_doing(key(parts[1]))) and count == 1:
             return None
-        if is_doing(key(parts[count]).rstrip(",.")):
+        if is_doing(key(parts[count]).rstrip(",.")) or (parts[count - 1][-1] in ",;" and _flips(text)):
             return name, " ".join(parts[count:])
         if not parts[count][:1].isupper():
             return None
     return None
+
+
+def _flips(text: str) -> bool:
+    line = read_line(text, Roster())
+    return bool(line.toss.flip) and line.action.count(" ") > 1
 
 
 def _unnamed_deed(text: str) -> bool:

@@ -17,6 +17,8 @@ MAX_LINES = 10_000
 MAX_LINE = 5_000
 MAX_DEEDS = 2_000
 _PROBLEMS_SHOWN = 10
+_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF10, 0xFF5B) if chr(wide).isalnum()}
+"""Full-width letters and digits, as an East Asian keyboard types them."""
 _NOT_TEXT = {
     b"PK\x03\x04": "a spreadsheet or document in its own format",
     b"\xd0\xcf\x11\xe0": "a spreadsheet or document in its own format",
@@ -56,6 +58,7 @@ def _text(data: bytes) -> str:
         raise Malformed("This is not a text file. Save the notes as plain text or CSV.")
     if not text.strip():
         raise Malformed("It is empty.")
+    text = re.sub(r"\x1b\[[0-9;]*m", "", text).translate(_NARROW)
     # A code fence is blanked and not removed, so that line numbers stay true.
     return re.sub(r"(?m)^ *(?:```|~~~)\w* *$|[\x00\ufeff]", "", text.replace("\u2028", "\n"))
 

@@ -26,8 +26,8 @@ def key(name: str) -> str:
 
 def bare(label: str) -> str:
     """A name without the @, tag, pronouns or emoji that chats put round it."""
-    name = _TRIMMINGS.sub("", label.strip())
-    return re.sub(r"^[^\w(\[]+|[ \u2600-\u27bf\ufe0f\U0001f000-\U0001faff]+$", "", name)
+    name = _TRIMMINGS.sub("", re.sub(r"(?<=\w{3})\.$|:$", "", label.strip()))
+    return re.sub(r"^[^\w(\[]+|[ \u200d\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]+$", "", name)
 
 
 def is_diviner(label: str) -> bool:
@@ -79,7 +79,12 @@ class Roster:
             [name for full, name in self._full.items() if full.startswith(typed)],
             [name for full, name in self._full.items() if typed in full.split() and typed not in _TITLES],
             [self._known[part] for part in parts[:1] if part in self._known and len(parts) <= 2],
-            [self._known[near] for near in get_close_matches(typed, self._known, cutoff=0.75)],
+            [
+                name
+                for full, name in self._known.items()
+                if (full[0], sorted(full)) == (typed[0], sorted(typed))
+            ],
+            [self._known[near] for near in get_close_matches(typed, self._known, cutoff=0.8)],
         ):
             if len(found := list(dict.fromkeys(fitting))) > 1:
                 raise Malformed(f"“{label}” could be {' or '.join(found)}. Write more of the name.")

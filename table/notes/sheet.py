@@ -3,16 +3,18 @@
 import csv
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ...engine.rules import Malformed
 from ...engine.text import clean
-from .chat import messages, unmarked
+from .chat import Said, messages, unmarked
 from .columns import Columns, by_content, by_header
 from .line import read_line
 from .notes import Noted, Notes, words
 from .players import declared, is_reserved
-from .roster import Roster, bare, is_diviner, key
+from .prose import read_said
+from .roster import Roster, bare, could_be_name, is_diviner, key
 from .toss import Toss, settle
 
 _SHAPES = {
@@ -42,12 +44,43 @@ def read_sheet(lines: list[str], given: Sequence[str]) -> Notes | None:
     for mark, rows in tables.items():
         for at, row in enumerate(rows[:_HEADER_WITHIN]):
             if columns := by_header(row.cells, [below.cells for below in rows[at + 1 : at + 200]]):
+                if "message" in columns and "action" not in columns:
+                    return read_said(_as_chat(rows[at + 1 :], columns), given)
                 return _read(_SHAPES[mark], rows[:at], row, rows[at + 1 :], columns, given)
+            if said := _by_player(row, rows[at + 1 :]) if at < 4 else None:
+                return replace(read_said(said, given), shape="a column for each player")
     for mark, rows in tables.items():
         if columns := by_content([row.cells for row in rows], tight=_tight(lines, mark)):
             start = _first_deed(rows, columns)
             return _read(_SHAPES[mark], rows[:start], None, rows[start:], columns, given)
     return None
+
+
+def _as_chat(rows: list[Row], columns: Columns) -> list[Said]:
+    who, what = columns["player"], columns["message"]
+    whole = (row for row in rows if len(row.cells) > max(who, what))
+    return [Said(row.line, row.text, row.cells[who], row.cells[what], chat=True) for row in whole]
+
+
+def _by_player(header: Row, rows: list[Row]) -> list[Said]:
+    """The deeds of a grid with a row for each hour and a column for each player, if this is one."""
+    corner, *names = header.cells
+    named = [name for name in names if name]
+    if key(corner) not in ("hour", "round", "turn") or len(named) < 2:
+        return []
+    if not all(could_be_name(name) and not is_reserved(name) for name in named):
+        return []
+    return [
+        Said(row.line, cell, name, cell, hour=_hour(row.cells[0]))
+        for row in rows
+        for name, cell in zip(names, row.cells[1:], strict=False)
+        if name and any(map(str.isalnum, cell))
+    ]
+
+
+def _hour(cell: str) -> int | None:
+    found = re.fullmatch(r"\D*(\d{1,3})(?:\.0)?\D*", cell)
+    return int(found[1]) if found else None
 
 
 def _first_deed(rows: list[Row], columns: Columns) -> int:
@@ -69,7 +102,7 @@ def _tight(lines: list[str], mark: str) -> bool:
 
 def _rows(lines: list[str], mark: str) -> Iterator[Row]:
     def tidy(cells: list[str]) -> list[str]:
-        return [clean(unmarked(re.sub(r"<br ?/?>", " ", cell))) for cell in cells]
+        return [clean(unmarked(cell)) for cell in cells]
 
     at = 0
     while at < len(lines):
@@ -178,7 +211,7 @@ def _face(cell: str) -> bool:
 def _read_row(row: Row, cell: Callable[[str], str], roster: Roster, notes: Notes, *, settled: bool) -> None:
     who, action = cell("player"), cell("action")
     tossed = any(key(cell(column)) not in _NOTHING for column in ("flip", "result"))
-    if not action or _is_label(who) and not roster.exactly(who):
+    if not action or (_is_label(who) and not roster.exactly(who)):
         if tossed and roster.exactly(who):
             raise Malformed(f"{who} flips a coin, but the action is empty.")
         return notes.skip(row.line, row.text, "not a player's deed" if action else "no action")
@@ -193,12 +226,11 @@ def _read_row(row: Row, cell: Callable[[str], str], roster: Roster, notes: Notes
         notes.guess(row.line, f"“{who}” is taken to be {player}.")
 
     line = read_line(action, roster, coins=not tossed)
-    if cell("desired") and not line.toss or not line.action:
+    if (cell("desired") and not line.toss) or not line.action:
         line.action, line.desired = action, ""
     desired = "" if key(cell("desired")).strip("-–— ") in _NOTHING else cell("desired")
-    hour = re.search(r"\d{1,3}", cell("hour")) if ":" not in cell("hour") else None
     deed = Noted(row.line, player, line.action, desired or line.desired, scene=cell("scene"))
-    deed.hour = int(hour[0]) if hour else None
+    deed.hour = _hour(cell("hour"))
     toss = line.toss
     flip, result = (_coin(cell(column), roster) for column in ("flip", "result"))
     payers = [*toss.payers, *flip.payers, *result.payers]

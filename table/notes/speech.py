@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum
+from itertools import pairwise
 
 from .line import Line
 from .notes import words
@@ -14,7 +15,9 @@ _CHATTER = FILLER | words(
 )
 _ASIDE = re.compile(
     r"(?:[!/]\w|ooc\b|brb\b|afk\b|//|\(.*\)$|<.*>$|https?://\S+$|[\"“][^\"“”]*[\"”]$|aside\b|pass(?:es|ed)?\W*$)"
-    r"|.*\?\W*$|(?:this|you) (?:message was )?deleted|(?:has )?(?:joined|left|quit)(?: #| \(|\W*$| the (?:group|chat|channel|server))"
+    r"|.*\?\W*$|(?:this|you) (?:message was )?deleted"
+    r"|(?:has )?(?:joined|left|quit)(?: #| \(|\W*$| the (?:group|chat|channel|server))"
+    r"|heads up\b(?! the)|.{0,20}\bcoins? (?:left|remaining)|(?:has|have|on|down to) \w+ coins?\W*$"
     r"|(?:says|asks)\b.{0,30}[\"“]|(?:is|was) (?:out|away|late|afk)\b"
 )
 # What follows "I" in talk about the game or the evening.
@@ -45,7 +48,7 @@ def wording(line: Line) -> Wording:
         return Wording.TALK
     if line.declared or (is_doing(said[0]) and len(said) > 1):
         return Wording.NOTED
-    if any(word == "i" and after not in _NOT_DOING for word, after in zip(said[:8], said[1:], strict=False)):
+    if any(word == "i" and after not in _NOT_DOING for word, after in pairwise(said[:9])):
         return Wording.DOING
     return Wording.UNSURE
 

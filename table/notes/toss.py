@@ -25,6 +25,7 @@ _SPENDS = words(
     "spend spends spent spending drop drops dropped dropping give gives gave burn burns burnt burned "
     "use uses used using put puts sacrifice sacrifices offer offers"
 )
+_TURNS = words("turns flips cancels reverses blocks counters overturns vetoes changes spoils")
 _DENIES = words("no not nobody noone none won't wont don't dont doesn't doesnt didn't without never can't")
 _SELF = words("i i'll ill i'm im me self own myself himself herself themself themselves he she")
 _BECOMES = words("to into now becomes became make makes making")
@@ -76,6 +77,9 @@ class Toss:
         hidden = roster.mention.sub(hide, key(clause).replace(_NAME, ""))
         said = re.findall(rf"{_NAME}|'s\b|[\w']+", hidden)
         paying = _paying(said)
+        if paying is None and self.flip and not strict and (paying := _turning(said)) is not None:
+            self._take([word for word in said if word != "'s"], names, paying)
+            return True
         if paying is not None and not names:
             _spot_payer(clause, said, paying, names, roster)
         strange = [word for word in said if word not in _KNOWN and word not in (_NAME, "'s")]
@@ -149,6 +153,31 @@ def _paying(said: list[str]) -> int | None:
         if (word in _TRIBUTE or word in _PAYS or spends or sinks) and not gift:
             return at
     return said.index("coin") if "coin" in said and "vase" in said else None
+
+
+def _turning(said: list[str]) -> int | None:
+    """Where words that follow a flip speak of a tribute without its usual verbs: "Teo cancels it"."""
+    if {"keep", "keeps", "kept", "left", "has", "have", "lands", "rolls", "comes"} & {*said} or said == [
+        "coin"
+    ]:
+        return None
+    for at, word in enumerate(said):
+        if word in _TURNS and said[at + 1 : at + 2] in (["it"], ["that"]) and said[at - 1 : at] == [_NAME]:
+            return at
+    at = said.index("coin") if "coin" in said else 0
+    spent = {"with", "1", "for", "costs", "cost", "using"} & {*said[max(at - 2, 0) : at]} or said[-1:] == [
+        "in"
+    ]
+    return at if at and spent and "the" not in said[at - 1 : at] else None
+
+
+def called(text: str) -> Face | None:
+    """The face in a short cry such as "tails again omg", for when a deed is waiting for its coin."""
+    said = re.findall(r"[\w']+", key(text))
+    faces = {FACES[word] for word in said if word in ("heads", "tails")}
+    plain = len(said) <= 8 and not _is_verb(said) and not _DENIES - {"no"} & {*said} and "?" not in text
+    hoping = {"hope", "hoping", "please", "pls", "need", "if", "cmon", "be"} & {*said}
+    return faces.pop() if len(faces) == 1 and plain and not hoping else None
 
 
 def _pays(said: list[str], at: int, paying: int | None, changed: bool) -> bool:

@@ -71,7 +71,8 @@ def test_notes_with_no_coins_say_nothing_of_them():
 
 def test_a_chat_with_no_coins_keeps_deeds_and_drops_talk():
     notes = read(
-        "[9:00] Mara: I wade in\n[9:01] Sam: nice one\n[9:02] Teo: I pick the lock\n[9:03] Teo: I think it's late"
+        "[9:00] Mara: I wade in\n[9:01] Sam: nice one\n"
+        "[9:02] Teo: I pick the lock\n[9:03] Teo: I think it's late"
     )
     assert [deed.action for deed in notes.deeds] == ["I wade in", "I pick the lock"]
     assert notes.players == ("Mara", "Teo")
@@ -129,6 +130,11 @@ def test_hours_scenes_and_tellings_are_kept_where_noted():
     assert (second.narration, second.told_by) == ("", None)
 
 
+def test_a_player_may_share_a_devils_name():
+    notes = read("Red: leaps the gap (H)\nDawn: bluffs the guard (T)\nViolet: Red")
+    assert notes.players == ("Red", "Dawn")
+
+
 def test_the_last_coin_ends_the_night():
     assert read("Teo: sings well (H)\n" + "Mara: jumps (T, pays)\n" * 7).ending == "coins"
 
@@ -175,3 +181,10 @@ def test_any_file_is_read_as_a_lawful_game_or_refused(data, players):
         assert deed.player in notes.players
         assert deed.tribute is None or (deed.tribute == deed.player) == (deed.flip == "tails")
         assert deed.tribute is None or deed.tribute in notes.players
+
+
+@pytest.mark.parametrize(
+    "name", ["Mara.", "Ｍａｒａ", "<b>Mara</b>&nbsp;", "\x1b[1mMara\x1b[0m", "@mara", "Mara 🌙"]
+)
+def test_a_name_with_debris_on_it_is_no_new_player(name):
+    assert read(f"{HEADER}{name},jumps in,H,").players == ("Mara", "Teo", "Zoë")

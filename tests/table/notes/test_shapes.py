@@ -123,22 +123,22 @@ I give the boy my coat
 tails
 """,
     "discord, names apart": """Mara
- — 
+ —
 Today at 8:02 PM
 I wade onto the weir
 [8:02 PM]
 heads
 Teo
- — 
+ —
 Today at 8:03 PM
 I pick the lock (tails)
 tribute
 Zoë
- — 
+ —
 Today at 8:04 PM
 I float lanterns (heads)
 Mara
- — 
+ —
 Today at 8:05 PM
 I tribute
 I give my coat (tails)
@@ -313,6 +313,33 @@ Mara,"gives her coat,tails,
 
 Good game.
 """,
+    "a grid": """Hour,Mara,Teo,Zoë
+1,wades onto the weir (H),"picks the lock (T, pays)",floats lanterns (H; Mara pays)
+2,gives her coat (T),,
+""",
+    "a chat saved as rows": """time,author,content
+20:02,Mara,I wade onto the weir
+20:02,Mara,"it's heads, thank goodness"
+20:03,Teo,I pick the lock
+20:03,Teo,tails again omg
+20:03,Teo,i'll spend a coin on that
+20:04,Zoë,heads up everyone: I leave at ten
+20:04,Zoë,I float lanterns. Heads!
+20:04,Mara,"not so fast, I tribute"
+20:05,Mara,I give my coat
+20:05,Mara,got tails lol
+""",
+    "two tribute columns": """Character name,Attempted action,Coin flip,Tribute?,Tribute paid by,Outcome
+Mara,wades onto the weir,Heads,No,,The boat passes
+Teo,picks the lock,Tails,Yes,Teo,It opens
+Zoë,floats lanterns,Heads,Yes,Mara,They sink
+Mara,gives her coat,Tails,No,,He runs
+""",
+    "run together": """Mara, wades onto the weir, slowly, heads. Teo: picks the lock; tails; pays a coin.
+Then Zoë gently floats lanterns, heads, Mara
+Mara: gives her coat (T)
+Teo: has 6 coins left
+""",
     "chronicle": json.dumps(
         {
             "format": 1,
@@ -337,7 +364,11 @@ def assert_is_the_game(notes):
     assert sorted(name.casefold().replace("ë", "e") for name in notes.players) == ["mara", "teo", "zoe"]
     assert len(notes.deeds) == len(GAME)
     for deed, (player, word, flip, tribute) in zip(notes.deeds, GAME, strict=True):
-        assert (deed.player[0].upper(), deed.flip, deed.tribute and deed.tribute.title()) == (player[0], flip, tribute)
+        assert (deed.player[0].upper(), deed.flip, deed.tribute and deed.tribute.title()) == (
+            player[0],
+            flip,
+            tribute,
+        )
         assert word in deed.action
         assert not {"heads", "tails", "tribute"} & set(deed.action.lower().split())
 

@@ -1,0 +1,39 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from stones.cli.main import stones
+
+
+@pytest.fixture
+def run(tmp_path):
+    def run(action, *flags):
+        arguments = ["tails", action, "--desired", "I reach the far bank", "--model", "oracle", *flags]
+        return CliRunner().invoke(stones, arguments, env={"STONES_HOME": str(tmp_path)})
+
+    return run
+
+
+def test_three_kinds_of_outcome_name_the_player(run):
+    lines = run("swim the river", "--player", "Mara", "--seed", "1").stdout.splitlines()
+    assert [line.split(":")[0] for line in lines] == ["1. A cost", "2. A danger", "3. A turn"]
+    assert all("Mara" in line for line in lines)
+
+
+def test_json_gives_as_many_different_outcomes_as_asked_and_a_seed_repeats_them(run):
+    flags = ("--json", "--count", "12", "--seed", "2", "--setting", "an abandoned water park")
+    told = json.loads(run("swim the river", *flags).stdout)
+    assert len({one["narration"] for one in told}) == 12
+    assert {one["told_by"] for one in told} == {"oracle"}
+    assert json.loads(run("swim the river", *flags).stdout) == told
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [([" "], "empty"), (["x" * 500], "The most is 400"), (["swim", "--count", "0"], "--count")],
+)
+def test_bad_input_is_refused_with_its_cause(run, arguments, cause):
+    result = run(*arguments)
+    assert result.exit_code != 0
+    assert cause in result.stderr
