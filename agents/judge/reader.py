@@ -44,7 +44,7 @@ async def read_deed(
     worth = weighing.plainness(deed) * weighing.bearing(deed, unnamed(scene, names))
     if pleads(action, desired):
         worth *= weighing.PLEADING
-    return Reading(weighing.virtues(chances, worth), by_model=said is not None)
+    return Reading(weighing.virtues(weighing.doubted(chances, deed), worth), by_model=said is not None)
 
 
 async def _model_chances(teller: Storyteller, library: Library, deed: str) -> list[float] | None:

@@ -1,5 +1,7 @@
 """From the chance of each label to the strength of each virtue."""
 
+import re
+
 import numpy as np
 
 from ...engine.devils import DEVILS, Virtues
@@ -7,7 +9,7 @@ from .heads import softmax
 from .meaning import Floats, centre, vectors_of, words_of
 
 # A chance becomes a strength along this line: noise gives nothing, and a likely reading nearly all.
-CHANCES, STRENGTHS = (0.2, 0.55, 0.95), (0.0, 0.85, 1.0)
+CHANCES, STRENGTHS = (0.2, 0.55, 0.9, 1.0), (0.0, 0.85, 0.95, 1.0)
 FAINTEST = 0.15
 # All of one deed's virtues together, so that cramming several into it gains nothing.
 WHOLE = 1.1
@@ -17,6 +19,23 @@ PLEADING = 0.8
 PER_WORD, PLAIN_WORDS, MOST_WORDS = 0.001, 10, 40
 UNRELATED, RELATED = 0.1, 0.32
 ORACLE_SAY = 0.5
+
+# Talk of a deed has all the deed's words, which is what misleads a reader most.
+_MERE_TALK = re.compile(
+    r"^(?:\w+ly )?(?:brag|boast|daydream|go on about|talk (?:big|up)|(?:plan|intend) to)\b"
+    r"|^(?:\w+ly )?(?:say|swear|insist|announce|declare|proclaim|claim|tell|assure|remind|explain)\b"
+    r"(?: \w+){0,3} i(?:'d| would| could| once|(?:'m| am|m) (?:the )?(?:most|best|\w{4,}est))\b"
+)
+TALK_DOUBT = 30
+
+
+def doubted(chances: Floats, deed: str) -> Floats:
+    """The chances again, leaning to none if the deed only speaks of what one would or could do."""
+    if not _MERE_TALK.search(deed):
+        return chances
+    leaning = chances.copy()
+    leaning[-1] *= TALK_DOUBT
+    return leaning / leaning.sum()
 
 
 def blended(model: Floats, oracle: Floats) -> Floats:
@@ -32,7 +51,7 @@ def virtues(chances: Floats, worth: float = 1.0) -> Virtues:
     for devil, chance in sorted(zip(DEVILS, of_devils, strict=True), key=lambda pair: -pair[1]):
         strength = min(float(np.interp(chance, CHANCES, STRENGTHS)), left)
         if strength >= FAINTEST:
-            found[devil] = round(strength * worth, 2)
+            found[devil] = round(strength * worth, 3)
             left -= strength
     return found
 

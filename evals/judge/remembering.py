@@ -51,8 +51,9 @@ class Remembering(Storyteller):
     async def hidden_state(self, request: Request) -> list[float] | None:
         path = self.path(request, ".f32")
         if not path.exists():
-            if (state := await (await self.live()).hidden_state(request)) is None:
-                return None
+            live = await self.live()
+            if (state := await live.hidden_state(request)) is None:
+                raise SystemExit(f"The model gave no hidden state. {live.status.notice} Run again to go on.")
             _write(path, np.array(state, np.float32).tobytes())
         return np.frombuffer(path.read_bytes(), np.float32).tolist()
 

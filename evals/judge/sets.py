@@ -40,12 +40,12 @@ class Case:
         return veiled(self.action, self.desired, PLAYERS)
 
 
-def tuning() -> list[Case]:
+def tuning(folder: str = "tune") -> list[Case]:
     """One file a label, one `action | desired` a line, in a fixed shuffle."""
     cases = [
         Case(action.strip(), desired.strip(), label)
         for label in LABELS
-        for line in (DATA / "tune" / f"{label}.txt").read_text(encoding="utf-8").splitlines()
+        for line in (DATA / folder / f"{label}.txt").read_text(encoding="utf-8").splitlines()
         if line and not line.startswith("#")
         for action, _, desired in [line.partition("|")]
     ]

@@ -47,10 +47,12 @@ def show(name: str, chances: Floats, cases: list[Case]) -> None:
 async def train(oracle_only: bool) -> None:
     library = Library()
     read = [case for case in tuning() if case.text]
-    features = csr_matrix(np.array([rough.features(library, case.text) for case in read]))
-    oracle, by_oracle = fitted(features, read, freedom=12)
+    # Each deed costs the head a reading by the model, so the oracle alone learns from the rest.
+    every = read + [case for case in tuning("more") if case.text]
+    features = csr_matrix(np.array([rough.features(library, case.text) for case in every]))
+    oracle, by_oracle = fitted(features, every, freedom=12)
     oracle.save(FOLDER / "oracle.npz")
-    show("oracle", by_oracle, read)
+    show("oracle", by_oracle, every)
     if oracle_only:
         return
 

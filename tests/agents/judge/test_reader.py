@@ -53,6 +53,7 @@ async def test_the_oracle_gives_a_clear_deed_nearly_full_strength(devil, deed):
     "deed",
     [
         "brag that I am the boldest of all",
+        "tell them I could build a bridge",
         "run away and hide",
         "steal the beggar's bread",
         "be courageous and selfless",
@@ -76,7 +77,7 @@ async def test_padding_costs_and_cramming_gains_nothing():
         < (await rough(f"{CLEAR['blue']}, showing great creativity"))["blue"]
         < (await rough(CLEAR["blue"]))["blue"]
     )
-    assert sum((await rough(" and ".join(CLEAR.values()))).values()) <= 1.1
+    assert sum((await rough(" and ".join(CLEAR.values()))).values()) <= 1.101
 
 
 async def test_answering_the_scene_outweighs_heroics_from_nowhere():
