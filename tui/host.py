@@ -14,15 +14,18 @@ from ..engine.rules import Refused
 from ..table.shown import Move, Sight, Values, Viewer
 from .canvas import Canvas, apart, centred, flowed, hint, pixels, ruled, said, styled, wrap
 from .form import Form
-from .look import ALARM, DAWN, GOLD, INK, MIST, MUTED, WHITE
+from .look import ALARM, DAWN, DEVIL_COLOURS, GOLD, INK, MIST, MUTED, WHITE
 
 HOST = Viewer(host=True)
 # Cameras want dark on light, with a light margin.
 _DARK, _LIGHT, _MARGIN = "#000000", "#ffffff", 2
 _SIDE_BY_SIDE = 72
+_LEAVE = Move("leave", "Leave", note="the guests lose their seats")
 
 
 class Gathering(Protocol):
+    @property
+    def title(self) -> str: ...
     @property
     def care_line(self) -> str: ...
     @property
@@ -86,6 +89,7 @@ class LobbyScreen(Screen[bool]):
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(can_focus=False):
+            yield Canvas(self._banner)
             yield Canvas(lambda width: _links(self._links(), width))
             with Container(id="both"):
                 yield Canvas(lambda width: _qr(self._links()[0], width), id="code")
@@ -100,6 +104,7 @@ class LobbyScreen(Screen[bool]):
 
     def on_resize(self, event: events.Resize) -> None:
         self.set_class(event.size.width < _SIDE_BY_SIDE, "narrow")
+        self._redraw()
 
     def on_key(self, event: events.Key) -> None:
         if self._asking and self._form.fields and event.key not in ("enter", "escape"):
@@ -119,7 +124,10 @@ class LobbyScreen(Screen[bool]):
             return
         self._problem = ""
         move = self._moves.get(key)
-        if key == "escape" and not self._asking:
+        seated = any(row.active for row in self._lobby.sight(HOST).board.panels[0].rows)
+        if key == "escape" and not self._asking and seated:
+            self._asking, self._form = _LEAVE, Form()
+        elif (key, self._asking) in (("escape", None), ("enter", _LEAVE)):
             self.dismiss(False)
         elif key == "escape":
             self._asking = None
@@ -149,6 +157,12 @@ class LobbyScreen(Screen[bool]):
     def _redraw(self) -> None:
         for canvas in self.query(Canvas):
             canvas.redraw()
+
+    def _banner(self, width: int) -> list[Text]:
+        """Only where it leaves room for the code."""
+        waves = styled(*((" ≈≈ ", colour) for colour in DEVIL_COLOURS.values()))
+        title = said(self._lobby.title, f"bold {WHITE}")
+        return [centred(title, width), centred(waves, width), Text()] if self.size.height >= 27 else []
 
     def _company(self, width: int) -> list[Text]:
         sight = self._lobby.sight(HOST)

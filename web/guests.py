@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, ValidationError
 from ..table.save import SaveError
 
 SUFFIX = ".guests"
-REMEMBERED_MOVES = 200
+MOVES_EACH, MOVES_IN_ALL = 20, 1000
 
 
 def new_secret() -> str:
@@ -49,11 +49,19 @@ class GuestList(BaseModel):
             _same(secret, self.secret) or (guest in self.seats and self.knows(secret))
         )
 
+    def remember(self, mark: str) -> None:
+        """Notes a move, as `guest:id`. A busy guest pushes out only their own older ones."""
+        own = [made for made in self.moves if made.partition(":")[0] == mark.partition(":")[0]]
+        if len(own) >= MOVES_EACH:
+            self.moves.remove(own[0])
+        self.moves.append(mark)
+        del self.moves[:-MOVES_IN_ALL]
+
     def write(self, save: Path) -> None:
         path = save.with_suffix(SUFFIX)
         draft = save.with_suffix(f"{SUFFIX}-part")
         try:
-            with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:  # noqa: PTH123
+            with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
                 file.write(self.model_dump_json().encode())
                 file.flush()
                 os.fsync(file.fileno())

@@ -15,7 +15,7 @@ from ..table.room import Plan, Room
 from ..table.save import SaveError
 from ..table.shown import Field, Move, Passage, Values, Viewer
 from ..table.table import Pace, Table
-from .guests import REMEMBERED_MOVES, GuestList, new_secret
+from .guests import GuestList, new_secret
 from .lobby import AS_SELF, Lobby, take
 from .wire import Moved, Typing, encode, sight_entry
 
@@ -113,7 +113,7 @@ class Host:
         made, mark = self.guests.moves, f"{guest[:16]}:{sent.id}"
         if mark in made:
             return
-        made[:] = [*made[-REMEMBERED_MOVES:], mark]
+        self.guests.remember(mark)
         self.guests.events = len(self.table.record.events) if self.table else None
         try:
             # Noted before it is made, so that a crash in between can neither lose it nor double it.
@@ -126,6 +126,8 @@ class Host:
             if isinstance(refusal, SaveError):
                 if self.table:
                     self.table.trouble = str(refusal)
+                else:
+                    self._lobby.note(str(refusal))
                 self.notify()
                 raise Illegal("The host's computer cannot save the game, so that was not done.") from None
             if guest in self.guests.seats:
@@ -220,7 +222,7 @@ class Host:
         if not viewer.host:
             return []
         seconds = f"{self.guests.countdown:g}" if self.guests.countdown else "off"
-        how_long = Field("seconds", "Seconds to answer a tribute, or off", default=seconds)
+        how_long = Field("seconds", "Seconds, or off", default=seconds)
         commands: list[tuple[Move, Callable[[Values], None]]] = [
             (Move("countdown", "Set the countdown", "c", (how_long,), note=seconds), self._time)
         ]

@@ -79,11 +79,15 @@ class Lobby:
         # A plan that can never be played is refused now, not once everyone has gathered.
         spare = max(self.rivals, self.game.least_players - len(plan.players)) if self.rivals >= 0 else -1
         room.lay(replace(plan, mode="host", place=self.place, rivals=spare), pace, saved=False)
-        self._note(f"{self.place.name}. {self.place.description}")
+        self.note(f"{self.place.name}. {self.place.description}")
 
     @property
     def begun(self) -> bool:
         return self.table is not None
+
+    @property
+    def title(self) -> str:
+        return self.game.title
 
     @property
     def description(self) -> str:
@@ -168,7 +172,7 @@ class Lobby:
         if not chair.named:
             self.chairs.remove(chair)
         self.wishes.pop(guest, None)
-        self._note(f"{chair.character.name} leaves the table.")
+        self.note(f"{chair.character.name} leaves the table.")
 
     @property
     def _has_room(self) -> bool:
@@ -221,11 +225,11 @@ class Lobby:
 
     def _rivals(self, more: int, _: Values) -> None:
         self.rivals += more
-        self._note(f"AI rivals: {self.rivals}.")
+        self.note(f"AI rivals: {self.rivals}.")
 
     def _move_to(self, values: Values) -> None:
         self.place = self.places[int(values["place"])]
-        self._note(f"{self.place.name}. {self.place.description}")
+        self.note(f"{self.place.name}. {self.place.description}")
 
     def _sit(self, guest: str, values: Values) -> None:
         name = checked(values["name"], "The name", MAX_NAME)
@@ -239,13 +243,14 @@ class Lobby:
     def _claim(self, guest: str, chair: Chair, values: Values) -> None:
         chair.guest = guest
         chair.character = replace(chair.character, as_self=values["who"] == "self")
-        self._note(f"{chair.character.name} takes a seat.")
+        self.note(f"{chair.character.name} takes a seat.")
 
     def _wish(self, guest: str, values: Values) -> None:
         self.wishes[guest] = Care(cast(Tone, values["tone"]), _topics(values["out"]), _topics(values["off"]))
-        self._note(self.care_line)
+        self.note(self.care_line)
 
-    def _note(self, text: str) -> None:
+    def note(self, text: str) -> None:
+        """For the host alone."""
         self.passages.append(Passage("note", text, id=str(len(self.passages))))
 
 

@@ -109,6 +109,8 @@ class Server:
         line = web.WebSocketResponse(heartbeat=20, max_msg_size=MAX_MESSAGE_BYTES, compress=False, timeout=1)
         await line.prepare(request)
         await Phone(self.host, line, secret, self.phones).serve()
+        if request.transport and request.transport.get_write_buffer_size():
+            request.transport.abort()  # it has stopped reading, so a goodbye would wait for ever
         return line
 
 

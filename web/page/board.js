@@ -3,6 +3,7 @@
 import { $, draw, el, setText, titled } from "./dom.js";
 
 const MOST_DRAWN = 14;
+const counts = new Map();
 let inVase = null;
 
 export function showBoard(view) {
@@ -42,7 +43,14 @@ function brief(row) {
 
 function chip(row, seat) {
   const kind = `${row.active ? "active" : ""} ${row.seat === seat ? "own" : ""}`;
-  const piles = row.piles.map((pile) => drawPile(pile, row.piles.length > 1));
+  const piles = row.piles.map((pile) => {
+    const node = drawPile(pile, row.piles.length > 1);
+    const key = `${row.seat} ${pile.kind}`;
+    const change = pile.count - (counts.get(key) ?? pile.count);
+    counts.set(key, pile.count);
+    if (change) node.append(el("span", { class: "change" }, change > 0 ? `+${change}` : `−${-change}`));
+    return node;
+  });
   return el("li", { class: kind, "aria-current": row.active && "true" }, el("bdi", {}, row.label), el("span", { class: "piles" }, piles));
 }
 

@@ -13,6 +13,13 @@ function status(text) {
   setText($("line"), text);
 }
 
+async function explainSilence() {
+  const answer = await fetch(location.href, { method: "HEAD" }).catch(() => null);
+  if (answer?.ok) return;
+  const gone = "The host is at another table now. Ask for the new link.";
+  status(answer?.status === 404 ? gone : "The host is not answering. Your seat is kept, and this page keeps trying.");
+}
+
 const line = new Line({
   welcome(message) {
     Object.assign(about, message);
@@ -40,7 +47,7 @@ const line = new Line({
       status(why || "The host has closed the table.");
       $("sheet").close();
       $("dock").hidden = Boolean(why);
-    } else if (failures > 5) status("The host is not answering. Your seat is kept, and this page keeps trying.");
+    } else if (failures > 5) explainSilence();
     else if (failures > 0) status("Reconnecting…");
   },
 });
