@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from ...engine.coins import moves as m
 from ...engine.coins.game import may_tribute
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from ..table import Table
 
 _FIX = re.compile(r"fix(?: (?:deed )?#?(\d{1,5}))?")
+_REQUESTS: dict[str, Request] = {request: request for request in get_args(Request)}
 _TIPS_FOR = 4
 """Deeds."""
 
@@ -178,18 +179,17 @@ class DeskDirector(Director[Night]):
     def _line(self, values: Values) -> None:
         text = checked(values["line"], "The line", MAX_TELLING, required=False)
         word, night = text.lower(), self.state
-        requests: tuple[Request, ...] = ("place", "opening", "pressure")
         if word == "undo":
             self._undo()
         elif fix := _FIX.fullmatch(word):
             self._amending.open_deed(int(fix[1]) if fix[1] else None)
         elif night.phase == "proposed":
             self._review.read(text)
-        elif text.startswith(">") or (not night.ending and word != "dawn" and word not in requests):
+        elif text.startswith(">") or (not night.ending and word != "dawn" and word not in _REQUESTS):
             self._play(text)
         elif night.ending:
             self._last_words(text)
-        elif request := next((request for request in requests if request == word), None):
+        elif request := _REQUESTS.get(word):
             self.table.spawn(self._counsel.ask(request))
         else:
             self._dawn()
@@ -201,7 +201,7 @@ class DeskDirector(Director[Night]):
             night.deeds
             and not night.pending
             and len(line.toss.payers) == 1
-            and not (line.action or line.after)
+            and not (line.action or line.after or line.toss.flip)
         ):
             payer = line.toss.payers[0] or line.toss.named
             self._amending.pay_late(typed.seat(payer) if payer else night.deeds[-1].player)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ..table import Table
 
 _ORDER = tuple(DEVILS)
+_BY_NAME: dict[str, Devil] = {devil: devil for devil in DEVILS}
 _NOBODY = ("nobody", "no one", "none", "-")
 
 
@@ -39,7 +40,7 @@ class Review:
     def read(self, text: str) -> None:
         roster, devil = Roster(self._night.names), self.devil
         first, _, rest = text.replace(":", " ").partition(" ")
-        named = next((one for one in _ORDER if one == key(first) and not roster.exactly(text)), None)
+        named = None if roster.exactly(text) else _BY_NAME.get(key(first))
         if named and rest.strip():
             self._override(named, rest.strip())
             self.seen += named == devil

@@ -10,7 +10,7 @@ from ...engine.coins.night import Night
 from ...engine.rules import Fact, Illegal, Malformed, Words
 from ..notes.line import Line, labelled, read_line
 from ..notes.roster import Roster, key
-from ..notes.toss import Toss
+from ..notes.toss import FACES, Toss
 from .ideas import Idea
 
 SILENCE = Words("", "diviner")
@@ -45,15 +45,20 @@ class Typed:
         elif halves and key(halves[0]) in ("scene", "hour") and not self.roster.exactly(halves[0]):
             self.settle()
             self.do(m.OpenHour(self._words(halves[1])))
-        elif halves and self.roster.exactly(halves[0]):
+        elif halves and self._names_player(halves[0]):
             self._players_line(self.seat(halves[0]), halves[1])
         elif (line := read_line(text, self.roster)).toss and not line.action:
             self._coin(line, None)
-        elif halves and (name := self.roster.find(halves[0])):
-            self._players_line(self.seat(name), halves[1])
         else:
             self._unlabelled(text, line, halves)
         return self
+
+    def _names_player(self, label: str) -> bool:
+        """While a coin is in the air, "t:" is tails and not Teo."""
+        if self.roster.exactly(label):
+            return True
+        called = self.night.phase == "flip" and key(label) in FACES
+        return " " not in label and not called and self.roster.find(label) is not None
 
     def do(self, *commands: m.Command) -> None:
         self.night, _ = RULES.play(self.night, *commands)
@@ -108,7 +113,7 @@ class Typed:
         elif opening := self.roster.leading(text):
             self._players_line(self.seat(opening[0]), opening[1])
         elif halves:
-            self.seat(halves[0])
+            self._players_line(self.seat(halves[0]), halves[1])
         elif line.toss.flip and key(first) not in ("a", "i") and self.roster.find(first):
             self._players_line(self.seat(first), rest)
         else:

@@ -46,9 +46,7 @@ class Judgement:
         return COINS - sum(deed.tribute == name for deed in self.notes.deeds)
 
 
-async def judge_notes(
-    notes: Notes, teller: Storyteller, library: Library, progress: Progress = lambda *_: None
-) -> Judgement:
+async def judge_notes(notes: Notes, teller: Storyteller, library: Library, progress: Progress) -> Judgement:
     readings = await _read_all(notes, teller, library, progress)
     seats = {name: seat for seat, name in enumerate(notes.players, 1)}
     evidence = [

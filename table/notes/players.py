@@ -67,7 +67,7 @@ def declared(said: Sequence[Said]) -> tuple[list[str], set[int]]:
             continue
         if len(names := listed(text.strip())) > 1:
             return names, {one.line}
-        names, lines = [], {one.line}
+        names, lines = list[str](), {one.line}
         for item in said[at + 1 : at + 12] if not text.strip() else ():
             name = bare(item.speaker or item.text)
             fresh = key(name) not in map(key, names) and (len(lines) == 1 or item.line - 1 in lines)
@@ -147,7 +147,7 @@ def _attributed(said: Sequence[Said]) -> Iterator[tuple[str, str, bool]]:
         name = bare(one.speaker or "")
         if key(name) in ACTORS and could_be_name(one.text):
             yield one.text, "tries to act", True
-        elif name and one.text and (not is_reserved(one.speaker or "") or _is_namesake(name, one.text)):
+        elif name and one.text and (not is_reserved(one.speaker or "") or is_namesake(name, one.text)):
             opening = None if one.chat else _opening_name(f"{name} .")
             yield (
                 (opening[0], f"{name.removeprefix(opening[0])}: {one.text}", False)
@@ -165,8 +165,11 @@ def _attributed(said: Sequence[Said]) -> Iterator[tuple[str, str, bool]]:
             yield section, one.text, True
 
 
-def _is_namesake(name: str, text: str) -> bool:
-    """A player may be called Red or Dawn."""
+def is_namesake(name: str, text: str) -> bool:
+    """A player may be called Red or Dawn, or be noted as T."""
+    if key(name) in ("h", "t"):
+        line = read_line(text, Roster())
+        return bool(line.action and line.toss.flip)
     if key(name) not in (*DEVILS, "dawn"):
         return False
     line = read_line(text, Roster())

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ...engine.rules import Malformed
+from ..coins.describe import hour_name
 from . import players as labels
 from .chat import Said, messages
 from .line import read_line
@@ -13,14 +14,14 @@ from .roster import Roster, bare, is_diviner, key
 from .speech import Wording, is_doing, wording
 from .toss import Toss
 
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()  # noqa: SIM905
-_HOUR = re.compile(rf"\W*(?:(?:hour|round) (\d{{1,3}})|(?:the )?({'|'.join(_ORDINALS)}) hour)\W*")
+_NAMED_HOURS = {hour_name(hour).removeprefix("the "): hour for hour in range(1, 13)}
+_HOUR = re.compile(r"\W*(?:(?:hour|round) (\d{1,3})|(?:the )?(\w+ hour))\W*")
 
 
 def hour_in(text: str) -> int | None:
     """The hour that a heading such as "Hour 3" or "The third hour" names."""
     found = _HOUR.fullmatch(text.lower())
-    return None if not found else int(found[1]) if found[1] else _ORDINALS.index(found[2]) + 1
+    return None if not found else int(found[1]) if found[1] else _NAMED_HOURS.get(found[2])
 
 
 def read_prose(lines: list[str], given: Sequence[str]) -> Notes:
@@ -95,7 +96,7 @@ class _Reader:
             self._unlabelled(said)
         elif player := self.roster.exactly(label):
             self._spoken(said, player, label)
-        elif labels.is_reserved(label):
+        elif labels.is_reserved(label) and not (len(label) == 1 and labels.is_namesake(label, said.text)):
             self._field(said, key(bare(label)))
         elif (opening := self.roster.leading(label)) and is_doing(key(opening[1]).partition(" ")[0]):
             self.deeds.player(said, opening[0], f"{opening[1]}: {said.text}")

@@ -16,6 +16,8 @@ MAX_BYTES = 2_000_000
 MAX_LINES = 10_000
 MAX_LINE = 5_000
 MAX_DEEDS = 2_000
+_MAX_BLANK = 10 * MAX_LINES
+"""A spreadsheet can leave many empty rows."""
 _PROBLEMS_SHOWN = 10
 _NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF10, 0xFF5B) if chr(wide).isalnum()}
 """Full-width letters and digits, as an East Asian keyboard types them."""
@@ -66,18 +68,26 @@ def _text(data: bytes) -> str:
 def _in_any_shape(text: str, given: Sequence[str]) -> Notes:
     if notes := read_chronicle(text, given):
         return notes
-    lines = text.split("\n")
-    if sum(bool(line.strip(" ,;\t")) for line in lines) > MAX_LINES:
+    lines = text.rstrip().split("\n")
+    if len(lines) > _MAX_BLANK or sum(bool(line.strip(" ,;\t")) for line in lines) > MAX_LINES:
         raise Malformed(f"It has more than the limit of {MAX_LINES:,} lines.")
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_LINE:
             raise Malformed(f"Line {number} is longer than the limit of {MAX_LINE:,} characters.")
-    return read_export(lines, given) or read_sheet(lines, given) or read_prose(lines, given)
+    if notes := read_export(lines, given):
+        return notes
+    # Reading closely is slow, and too many flips can be counted at a glance.
+    _check_count(len(re.findall(r"(?im)(?:\b(?:heads|tails)|[(\[,;] ?[ht])[ )\].,;!]{0,4}$", text)))
+    return read_sheet(lines, given) or read_prose(lines, given)
+
+
+def _check_count(deeds: int) -> None:
+    if deeds > MAX_DEEDS:
+        raise Malformed(f"It has {deeds:,} deeds or so, and the limit is {MAX_DEEDS:,}.")
 
 
 def _check_rules(notes: Notes) -> None:
-    if len(notes.deeds) > MAX_DEEDS:
-        raise Malformed(f"It has {len(notes.deeds):,} deeds, and the limit is {MAX_DEEDS:,}.")
+    _check_count(len(notes.deeds))
     coins = dict.fromkeys(notes.players, COINS)
     spent: dict[str, str] = {}
     for deed in notes.deeds:

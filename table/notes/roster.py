@@ -21,7 +21,7 @@ _PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", 
 
 
 def key(name: str) -> str:
-    return fold(name).translate(_PLAIN)
+    return name.lower() if name.isascii() else fold(name).translate(_PLAIN)
 
 
 def bare(label: str) -> str:

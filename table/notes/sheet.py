@@ -106,7 +106,9 @@ def _rows(lines: list[str], mark: str) -> Iterator[Row]:
 
     at = 0
     while at < len(lines):
-        if mark == "|" and not lines[at].startswith('"'):
+        if not lines[at].strip(" ,;\t"):
+            cells, used = [], 1
+        elif mark == "|" and not lines[at].startswith('"'):
             cells, used = re.split(r"(?<!\\)\|", lines[at].strip().removeprefix("|")), 1
         else:
             cells, used = _record(lines[at : at + 20], mark)

@@ -174,7 +174,7 @@ def _turning(said: list[str]) -> int | None:
 def called(text: str) -> Face | None:
     """The face in a short cry such as "tails again omg", for when a deed is waiting for its coin."""
     said = re.findall(r"[\w']+", key(text))
-    faces = {FACES[word] for word in said if word in ("heads", "tails")}
+    faces: set[Face] = {FACES[word] for word in said if word in ("heads", "tails")}
     plain = len(said) <= 8 and not _is_verb(said) and not _DENIES - {"no"} & {*said} and "?" not in text
     hoping = {"hope", "hoping", "please", "pls", "need", "if", "cmon", "be"} & {*said}
     return faces.pop() if len(faces) == 1 and plain and not hoping else None

@@ -33,7 +33,7 @@ Mara gives the boy her coat. Tails.
 """,
     "desk shorthand": """players: Mara / Teo / Zoë
 m: wades onto the weir so that the boat passes h
-te: picks the lock t pays
+t: picks the lock t pays
 z: floats lanterns h, mar pays
 m: gives her coat away t
 """,
