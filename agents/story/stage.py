@@ -1,0 +1,193 @@
+"""Fills the oracle's lines from the place, and picks ones that the night has not heard."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from random import Random
+from typing import Any, get_args
+
+from ...engine.rules import Fact, FactKind, Words
+from ...engine.text import gist, likeness
+from ...prompts.content import MATERIALS
+from ...prompts.kinds import Character
+from ...prompts.library import Library
+from .care import offends
+from .person import PRONOUNS, capital
+from .scene import Scene
+
+_SLOT = re.compile(r"\{(\w+)\}")
+_KINDS: dict[str, FactKind] = {kind: kind for kind in get_args(FactKind)}
+_REMEMBERED = 400
+"""Passages. Further back than any night of ordinary length goes, and it bounds the work in a longer one."""
+
+
+class Stage:
+    """One telling's materials. A slot such as `{thing}` keeps its value for the whole telling."""
+
+    def __init__(
+        self,
+        library: Library,
+        scene: Scene,
+        *key: object,
+        who: Character | None = None,
+        about: Sequence[str] = (),
+        **slots: str,
+    ) -> None:
+        """`key` tells this telling from others in the scene. What `about` mentions is used first."""
+        self.library, self.scene, self.who, self.about = library, scene, who, about
+        self.random = Random(repr((scene.seed, scene.hour, who.name if who else "", key)))
+        self.slots = {name: value for name, value in slots.items() if value}
+        if who:
+            self.slots |= PRONOUNS[who.pronouns] | {"name": who.name}
+            if who.keepsake and not self._gone(f"{who.name}'s {who.keepsake}"):
+                self.slots["keepsake"] = who.keepsake
+        self.heard = [gist(passage) for passage in scene.said[-_REMEMBERED:]]
+        self.shunned = ""
+        """Something that no line may resemble: the wish, in a failure."""
+
+    def aside(self, who: Character | None = None, **slots: str) -> "Stage":
+        """A stage for one sentence about somebody else."""
+        return Stage(self.library, self.scene, self.seed(), who=who, about=self.about, **slots)
+
+    def table(self, name: str) -> dict[str, Any]:
+        return self.library.table(f"story/{name}.toml")
+
+    def seed(self) -> int:
+        return self.random.randrange(2**30)
+
+    def welcome(self, text: str) -> bool:
+        """Whether the table's wishes and its X-cards allow this."""
+        return not offends(text, self.scene.care, self.library) and not any(
+            likeness(text, struck) >= 0.5 for struck in self.scene.struck
+        )
+
+    def pick(self, *choices: Iterable[str], fresh: bool = False) -> Words:
+        """The least worn line, filled in; from the first list that has a fresh one. Empty if none is allowed.
+
+        A line may end in `=> kind: text`, which is the fact that it leaves in the ledger.
+        With `fresh`, a line that has been used is never picked.
+        """
+        ranked: list[tuple[int, int, bool, float, str]] = []
+        for rank, lines in enumerate(choices):
+            ranked += [
+                (self.wear(line), rank, self._strays(line), self.random.random(), line) for line in lines
+            ]
+        best: tuple[float, Words, dict[str, str]] | None = None
+        before = self.slots
+        for wear, *_, line in sorted(ranked):
+            if wear and fresh:
+                break
+            self.slots = dict(before)
+            words = self._told(line)
+            if words is None or not self.welcome(words.text):
+                continue
+            if self.shunned and likeness(_own_text(line), self.shunned) > 0.5:
+                continue
+            if not wear:
+                return words
+            # Every line has been used, so find the one whose new filling is furthest from its old one.
+            new = gist(words.text)
+            echo = max(len(new & old) / max(len(new), 1) for old in self.heard) + wear / 10
+            if best is None or echo < best[0]:
+                best = echo, words, self.slots
+        self.slots = best[2] if best else before
+        return best[1] if best else Words("", "oracle")
+
+    def wear(self, line: str) -> int:
+        """How many passages have used this line."""
+        own = _own_words(line)
+        return sum(len(own & passage) >= 0.85 * len(own) for passage in self.heard) if own else 0
+
+    def fill(self, line: str) -> str | None:
+        """None if the line needs something that this scene lacks."""
+        names = [name.lower() for name in _SLOT.findall(line)]
+        if not all(self.slot(name) for name in names):
+            return None
+
+        def value(found: re.Match[str]) -> str:
+            text = self.slots[found[1].lower()]
+            return capital(text) if found[1][0].isupper() else text
+
+        return _SLOT.sub(value, line)
+
+    def slot(self, name: str) -> str:
+        if name not in self.slots:
+            options = [
+                option for option in self._options(name.rstrip("2")) if option not in self.slots.values()
+            ]
+            self.random.shuffle(options)
+            if not options:
+                return ""
+            self.slots[name] = min(options, key=self._distance)
+        return self.slots[name]
+
+    def materials(self, kind: str) -> list[str]:
+        """The place's own, or its world's where it has too few that the table allows."""
+        place = self.scene.place
+        own = [phrase for phrase in getattr(place, kind) if self._usable(phrase)]
+        if len(own) >= (2 if kind in {"things", "spots"} else 1):
+            return own
+        spare = self.table("sites")["worlds"][place.world or "present"][kind]
+        return list(dict.fromkeys(own + [phrase for phrase in spare if self._usable(phrase)]))
+
+    def _usable(self, phrase: str) -> bool:
+        struck = any(mentions(passage, phrase) for passage in self.scene.struck)
+        return not struck and not self._gone(phrase) and not offends(phrase, self.scene.care, self.library)
+
+    def _gone(self, phrase: str) -> bool:
+        ends = (f"{phrase} is lost".lower(), f"{phrase} is broken".lower())
+        return any(fact.text.lower().startswith(ends) for fact in self.scene.facts[-_REMEMBERED:])
+
+    def _options(self, name: str) -> list[str]:
+        if name == "other":
+            absent = {*self.scene.out, self.who.name if self.who else ""}
+            return [player.name for player in self.scene.players if player.name not in absent]
+        return self.materials(f"{name}s") if f"{name}s" in MATERIALS else []
+
+    def _distance(self, option: str) -> int:
+        return next((rank for rank, text in enumerate(self.about) if mentions(text, option)), len(self.about))
+
+    def _strays(self, line: str) -> bool:
+        """Whether a line brings on someone or something that the moment is not about."""
+        if not self.about:
+            return False
+        kinds = {name.lower() for name in _SLOT.findall(line)} & {"threat", "hazard", "stranger"}
+        place = self.scene.place
+        return any(
+            all(self._distance(option) == len(self.about) for option in getattr(place, f"{kind}s"))
+            for kind in kinds
+        )
+
+    def _told(self, line: str) -> Words | None:
+        template, _, note = line.partition(" => ")
+        kind, _, fact = note.partition(": ")
+        text, remembered = self.fill(template), self.fill(fact)
+        if text is None or remembered is None:
+            return None
+        if kind not in _KINDS or not remembered:
+            return Words(text, "oracle")
+        return Words(text, "oracle", (Fact(_KINDS[kind], remembered, self.who.name if self.who else None),))
+
+
+def mentions(text: str, phrase: str) -> bool:
+    """Whether a text names a thing, if only by its last word: "the bell" for "the great bell"."""
+    head = gist(phrase.split(" of ")[0].split(" in ")[0].rsplit(" ", 1)[-1])
+    return bool(head) and head <= gist(text)
+
+
+def joined(*parts: Words) -> Words:
+    """Several parts as one passage, which is the model's if any part is."""
+    return Words(
+        " ".join(part.text for part in parts if part.text),
+        "model" if any(part.told_by == "model" for part in parts) else "oracle",
+        tuple(fact for part in parts for fact in part.facts),
+    )
+
+
+@lru_cache(maxsize=2048)
+def _own_words(line: str) -> frozenset[str]:
+    return gist(_own_text(line))
+
+
+def _own_text(line: str) -> str:
+    return _SLOT.sub(" ", line.partition(" => ")[0].replace("}'s", "}"))

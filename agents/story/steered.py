@@ -1,0 +1,124 @@
+"""The Diviner on a small model, which follows no instructions but finishes a sentence well.
+
+Code begins each sentence and the model ends it. The model writes to "you", so that it never handles a name
+or guesses a pronoun, and the sentence is turned into the third person afterwards.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from ...engine.rules import Words
+from ..models.storyteller import Reply, Request, Role, Storyteller
+from . import ledger
+from .asking import Unfit, ask_checked, conversation
+from .care import care_line
+from .checks import Checks, sentences, shortened
+from .person import capital, first_person, fragment, second_person, third_person
+from .stage import Stage, joined
+
+SENTENCE = 'root ::= " " [a-zA-Z] [a-zA-Z ,\'-]+ "."'
+_LONGEST = 24
+"""Words in a sentence."""
+
+
+def request(stage: Stage, job: str, role: Role = "diviner", **values: Any) -> Request:
+    care = care_line(stage.scene.care, stage.library, translate=False)
+    place = ledger.clipped(stage.scene.place.name, 10)
+    messages = conversation(stage.library, f"story/small/{job}.j2", care=care, place=place, **values)
+    return Request(
+        role, job, messages, 22, temperature=0.7, stop=("\n",), seed=stage.seed(), grammar=SENTENCE
+    )
+
+
+def situation(stage: Stage) -> str:
+    """The hour's trouble without what follows it. It is the same all hour, so it is read once."""
+    names = [player.name for player in stage.scene.players]
+    first, *rest = sentences(stage.scene.pressure)[:2] or sentences(stage.scene.place.description)[:1] or [""]
+    return ledger.clipped(
+        " ".join([first, *(one for one in rest if not any(name in one for name in names))]), 40
+    )
+
+
+async def finish(
+    teller: Storyteller,
+    stage: Stage,
+    asked: Request,
+    lead: str,
+    start: str,
+    also: Callable[[str], None] | None = None,
+) -> tuple[str, str] | None:
+    """The sentence that `start` begins, as the model wrote it and as it is shown. `lead` is read, not shown."""
+    checks = Checks(stage.library, stage.scene, " ".join(stage.about))
+    opening = f"{lead} {start}".strip()
+
+    def shown(sentence: str) -> str:
+        return capital(third_person(first_person(sentence), stage.who) if stage.who else sentence)
+
+    def passes(sentence: str) -> None:
+        if len(sentence.split()) > _LONGEST:
+            raise Unfit("It is too long.")
+        text = shown(sentence)
+        checks.prose(text)
+        checks.hands_off(
+            text, [player.name for player in stage.scene.players] + [stage.slots.get("name", "")]
+        )
+        checks.plain(sentence, start)
+        checks.fresh(text)
+        if also:
+            also(text)
+
+    def vet(reply: Reply) -> tuple[str, str]:
+        written = sentences(f"{start} {' '.join(reply.text.removeprefix(opening).split())}") or [""]
+        sentence = shortened(written[0], passes, keep=len(start) + 12, whole=written[0].endswith("."))
+        return sentence, shown(sentence)
+
+    return await ask_checked(teller, stage.library, replace(asked, opening=opening), vet)
+
+
+def tails_request(stage: Stage) -> Request:
+    return request(stage, "tails", situation=situation(stage))
+
+
+async def tails(teller: Storyteller, stage: Stage, action: str, desired: str, twist: str) -> Words | None:
+    """The model never sees the wish, and takes up the sentence after "but"."""
+    checks = Checks(stage.library, stage.scene)
+    asked = tails_request(stage)
+    lead = stage.library.render(
+        "story/small/lead.j2", action=second_person(ledger.clipped(fragment(action), 24))
+    )
+
+    def goes_wrong(text: str) -> None:
+        checks.failure(text, desired or action)
+        if not checks.words("setbacks").search(text):
+            raise Unfit("Nothing goes wrong in it.")
+
+    failure = await finish(teller, stage, asked, lead, "", goes_wrong)
+    if failure is None:
+        return None
+    start = stage.pick(stage.table("tails")["starts"][twist])
+    change = start.text and await finish(
+        teller, stage, asked, f"{lead} {failure[0]}", start.text, lambda text: checks.failure(text, desired)
+    )
+    if not change:
+        # Half of this is the oracle's, so the model is not given the credit.
+        told = stage.pick(stage.table("tails")["twists"][twist])
+        return replace(told, text=f"{failure[1]} {told.text}".strip())
+    return joined(Words(failure[1], "model"), Words(change[1], "model", start.facts))
+
+
+async def pressure(teller: Storyteller, stage: Stage, trouble: str) -> Words | None:
+    """One more sentence of the hour's trouble."""
+    start = stage.pick(stage.table("night")["starts"]["pressure"]).text
+    told = start and await finish(teller, stage, request(stage, "pressure"), trouble, start)
+    return Words(told[1], "model") if told else None
+
+
+async def answer(teller: Storyteller, stage: Stage, question: str, kind: str) -> Words | None:
+    start = stage.pick(stage.table("night")["starts"].get(kind, [])).text
+    fact = ledger.relevant(stage.scene, None, question, 1)
+    asked = request(
+        stage, "answer", situation=situation(stage), facts=fact, question=ledger.clipped(question, 24)
+    )
+    told = await finish(teller, stage, asked, "", start)
+    return Words(told[1], "model") if told else None
