@@ -182,7 +182,7 @@ class Dock:
                 warnings += wrap(said(move.warning, DAWN), width, styled(("! ", f"bold {DAWN}")))
         if self.opened:
             chips.append(_chip("Esc", Move("", "Back")))
-        return flowed(chips, width, "  ") + warnings
+        return flowed(chips, width, "  " if roomy else " ") + warnings
 
 
 def _name(move: Move) -> str:

@@ -37,7 +37,7 @@ SLOW_FRAME = 0.5
 
 _CLOSING = (
     Move(":again", "Play again", "n"),
-    Move(":export", "Export the story", "s"),
+    Move(":export", "Export", "s"),
     Move(":title", "Title screen", "t"),
 )
 
@@ -182,10 +182,8 @@ class Night(Page[Leaving]):
         self.dock.masked = self.side.private_hidden or table.local.alone is None
         self.dock.show(self._sight())
         if not self.toss.spinning:
-            board = self.dock.sight.board
-            self.side.show(board, animate=animate)
-            recent = () if board.stage == "play" else self.story.passages[-80:]
-            self.side.judged = frozenset(one.devil for one in recent if one.kind == "judgement" and one.devil)
+            self.side.show(self.dock.sight.board, animate=animate)
+            self.side.hear(self.story.passages)
         self.set_class(bool(self.dock.sight.board.suggestions), "suggesting")
         if decision != self.dock.decision:
             self.guard.asked()
@@ -204,7 +202,10 @@ class Night(Page[Leaving]):
             return sight
         taken = {move.key for move in sight.moves}
         closing = (replace(move, key="") if move.key in taken else move for move in _CLOSING)
-        return replace(sight, moves=(*sight.moves, *closing))
+        board = replace(
+            sight.board, prompt=sight.board.prompt or "The story is told. You will find it under Past nights."
+        )
+        return replace(sight, board=board, moves=(*sight.moves, *closing))
 
     def _keep_time(self) -> None:
         """No timer runs while nothing moves."""

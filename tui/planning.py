@@ -124,7 +124,7 @@ class Planner:
                 yield _choice(f"pronouns.{seat}", "Called", {name: name for name in ("they", "she", "he")})
             if kind not in self.cast and kind != SELF:
                 yield Field(
-                    f"about.{seat}", "Who is", hint="a line or none: a ferryman in debt", required=False
+                    f"about.{seat}", "About", hint="a line or none: a ferryman in debt", required=False
                 )
         least = 0 if hosted else max(self.game.least_players - people, 0)
         counts = {str(count): str(count) for count in range(least, MAX_PLAYERS - max(people, hosted) + 1)}

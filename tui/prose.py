@@ -5,7 +5,7 @@ from rich.text import Text
 from ..engine.devils import DEVILS
 from ..table.setup import Setup
 from ..table.shown import Passage
-from .canvas import centred, fitted, said, styled, wrap
+from .canvas import centred, fitted, flowed, said, styled, wrap
 from .look import ALARM, DAWN, DEVIL_COLOURS, FAINT, GOLD, INK, MIST, MUTED, NIGHT, SILVER, WHITE, mix
 
 _BEATS = ("flip", "tribute", "wager")
@@ -111,7 +111,7 @@ def _judgement(passage: Passage, text: Text, width: int, colour: str) -> list[Te
     lines = [
         *wrap(title, inner),
         *wrap(_under(text, f"italic {mix(colour, WHITE, 0.7)}"), inner),
-        *wrap(styled(pick, Text("   "), said(passage.detail, MUTED)), inner),
+        *flowed(filter(None, [pick, said(passage.detail, MUTED)]), inner),
     ]
     wash = f"on {mix(NIGHT, colour, 0.13 if passage.speaker else 0.06)}"
     return [_under(styled(("▌ ", colour), fitted(line, width - 2, pad=True)), wash) for line in lines]

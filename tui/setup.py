@@ -62,6 +62,7 @@ class SetUp(Page[Table[Any] | None]):
         self.form = Form(planner.fields(answers))
         self.form.fill(answers)
         self.form.ask(planner.fields(self.form.values))
+        self.form.advance()
 
     def compose(self) -> ComposeResult:
         with Horizontal(id="questions"):
@@ -158,7 +159,7 @@ class SetUp(Page[Table[Any] | None]):
         planner, form = self.planner, self.form
         name = "The Diviner's desk" if planner.desk else planner.game.title
         cap = f"bold {NIGHT} on {GOLD}" if self._on_button else f"bold {GOLD} on {DEEP}"
-        button = "The Diviner is looking the place over… Esc stops." if self._surveying else "  Begin  "
+        button = "The Diviner is looking the place over… Esc stops." if self._surveying else " Begin · F2 "
         foot = [Text(), styled(Text(" " * 4), (button, clickable(cap, press="f2")))]
         if form.problem:
             foot += wrap(said(form.problem, ALARM), width, styled(("! ", f"bold {ALARM}")))

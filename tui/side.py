@@ -1,9 +1,11 @@
 """The board beside the story: the vase, and each panel's rows of coins, beads and favour."""
 
+from collections.abc import Sequence
+
 from rich.text import Text
 
-from ..engine.devils import Devil
-from ..table.shown import Board, Panel, Pile, Row
+from ..engine.devils import DEVILS, Devil
+from ..table.shown import Board, Panel, Passage, Pile, Row
 from .art import gathering, vase
 from .canvas import apart, centred, fitted, flowed, ruled, said, styled, wrap
 from .look import DAWN, DEEP, DEVIL_COLOURS, FAINT, GOLD, INK, MIST, MUTED, WHITE, clickable, mix
@@ -20,7 +22,7 @@ _BEADS = ("flesh", "breath", "word")
 SINKING_FRAMES = 16
 _MOVING_FRAMES = 8
 
-_Key = tuple[int, int, str, int]
+_Key = tuple[str, str, str]
 
 
 class Side:
@@ -30,6 +32,7 @@ class Side:
         self.board = Board("")
         self.private_hidden = False
         self.judged: frozenset[Devil] = frozenset()
+        self.fates: dict[int, str | None] = {}
         self._counts: dict[_Key, int] = {}
         self._changes: dict[_Key, tuple[int, int]] = {}
         """How much each moving pile has changed by, and the frames for which that is still to be shown."""
@@ -41,10 +44,10 @@ class Side:
 
     def show(self, board: Board, *, animate: bool) -> None:
         counts = {
-            (number, row.seat or 0, f"{panel.title}/{row.label}", place): pile.count
-            for panel, number in ((panel, int(panel.private)) for panel in board.panels)
+            (panel.title, row.label, pile.kind): pile.count
+            for panel in board.panels
             for row in panel.rows
-            for place, pile in enumerate(row.piles)
+            for pile in row.piles
         }
         if animate:
             for key, count in counts.items():
@@ -53,6 +56,12 @@ class Side:
             if self.board.vase is not None and (board.vase or 0) > self.board.vase:
                 self._sinking = 0
         self.board, self._counts = board, counts
+
+    def hear(self, passages: Sequence[Passage]) -> None:
+        """Takes in the devils who have spoken and the fates that have been told."""
+        recent = () if self.board.stage == "play" else passages[-80:]
+        self.judged = frozenset(one.devil for one in recent if one.kind == "judgement" and one.devil)
+        self.fates = {one.seat: one.mark for one in recent if one.kind == "fate" and one.seat}
 
     def tick(self) -> None:
         self._changes = {key: (by, left - 1) for key, (by, left) in self._changes.items() if left > 1}
@@ -65,13 +74,13 @@ class Side:
         lines: list[Text] = []
         for gap, counted in ((1, False), (1, True), (0, True)):
             lines = [line for one in panels for line in [Text()] * gap + self._panel(one, width, counted)]
-            if len(lines) + bool(self._legend(width)) <= height:
+            if len(lines) + (1 if self.board.vase is None or counted else 7) <= height:
                 break
         return self._picture(width, height - len(lines)) + lines
 
     def _picture(self, width: int, room: int) -> list[Text]:
         coins = self.board.vase
-        if self.judged and room >= 4:
+        if self.board.stage != "play" and (self.judged or coins is not None) and room >= 4:
             return gathering(width, min(room, 11), self.judged, DEEP, dawn=True)
         if coins is None:
             return self._legend(width)
@@ -92,7 +101,7 @@ class Side:
     def _panel(self, panel: Panel, width: int, counted: bool) -> list[Text]:
         title = said(panel.title, MUTED)
         if panel.private:
-            title = styled(said(panel.title, DAWN), (" · private", MUTED))
+            title = styled(said(panel.title, DAWN), (" · private" * (title.cell_len + 10 <= width), MUTED))
         labels = min(max((said(row.label).cell_len for row in panel.rows), default=0), width // 2 - 1)
         rows = (self._row(panel, row, labels, width, counted) for row in panel.rows)
         return [ruled(title, width), *(line for row in rows for line in row)]
@@ -105,16 +114,19 @@ class Side:
             ("▸" if row.active else " ", GOLD),
             fitted(said(row.label, clickable(style, about=row.about)), width - 1),
         )
-        keys = [
-            (int(panel.private), row.seat or 0, f"{panel.title}/{row.label}", place)
-            for place in range(len(row.piles))
-        ]
-        piles = list(zip(row.piles, keys, strict=True))
+        piles = [(pile, (panel.title, row.label, pile.kind)) for pile in row.piles]
         words = said(row.text, MIST if row.devil else MUTED)
+        if row.devil and not (words or piles):
+            words = Text(DEVILS[row.devil].virtue, f"italic {mix(FAINT, MUTED, 0.5)}")
+        if fate := row.seat and row.piles and row.piles[0].kind == "coin" and self.fates.get(row.seat):
+            words = Text("☼ saved", DAWN) if fate == "saved" else Text("† lost", MUTED)
+            piles = []
         if not piles:
             head = fitted(label, max(labels + 2, label.cell_len + 1), pad=True)
-            if head.cell_len + words.cell_len <= width:
-                return [styled(head, words)]
+            if head.cell_len + words.cell_len <= width or (row.devil and counted):
+                return [fitted(styled(head, words), width)]
+            if head.cell_len <= width // 3:
+                return wrap(words, width, head)
             return [label, *wrap(words, width, Text("  "))] if words else [label]
         room = width - labels - 2
         drawn = Text(" ").join(filter(None, (self._pile(pile, key, colour) for pile, key in piles)))
