@@ -161,8 +161,10 @@ class Embedded(Backend):
                 if time.monotonic() - self._heard > DEADLINE / 2:
                     raise self._crashed() from None
                 raise BadReply(f"The {self.name} model is too slow here. Close other programs.") from None
-            except (httpx.HTTPError, ValueError, LookupError, RuntimeError):
+            except (httpx.HTTPError, RuntimeError):
                 raise self._crashed() from None
+            except (ValueError, LookupError):
+                raise BadReply(f"The {self.name} model's reply could not be read.") from None
 
     async def _post(self, client: httpx.AsyncClient, path: str, body: dict[str, Any]) -> Any:
         response = await client.post(path, json=body)

@@ -13,6 +13,7 @@ import numpy as np
 from .quantize import Floats
 
 _FIRST, _STRIDE = 1000, 16  # ordinary words, from all over the vocabulary
+_DRAWN = 999  # whole letters: the server reports nothing for a token that is part of a character
 _TEMPERATURE = 8  # flat enough that no probability is lost to rounding
 
 
@@ -42,11 +43,11 @@ class HiddenReader:
         """Makes a completion report just the sampled tokens, by lifting them all above the rest."""
         return {
             "n_predict": 1,
-            "logit_bias": [[token, 200] for token in self._tokens],
+            "logit_bias": [[_DRAWN, 400], *([token, 200] for token in self._tokens)],
             "samplers": ["top_k", "temperature"],
-            "top_k": len(self._tokens),
+            "top_k": len(self._tokens) + 1,
             "temperature": _TEMPERATURE,
-            "n_probs": len(self._tokens),
+            "n_probs": len(self._tokens) + 1,
             "post_sampling_probs": True,
         }
 

@@ -83,6 +83,20 @@ async def test_the_hidden_state_gives_the_models_own_probabilities(teller):
     assert list(rebuilt[:3]) == pytest.approx(sorted(chances.values(), reverse=True)[:3], rel=0.25)
 
 
+async def test_a_hidden_state_never_draws_a_token_that_could_be_half_a_character(teller, monkeypatch):
+    drawn, hear = set(), Embedded._hear
+
+    def overhear(self, event, call):
+        drawn.add(event["content"])
+        hear(self, event, call)
+
+    monkeypatch.setattr(Embedded, "_hear", overhear)
+    for _ in range(4):
+        assert await teller.hidden_state(FRANCE)
+    [token] = drawn - {""}
+    assert token.isascii()
+
+
 async def test_cancelling_frees_the_model(teller):
     long = replace(FRANCE, messages=(Message("user", "The river rose again. " * 800),))
     reading = asyncio.create_task(teller.ask(long))
