@@ -65,7 +65,8 @@ class Counsel:
         deed, jobs = self._night.pending, list[Job[Any]]()
         if deed and deed.result != "heads" and len(self._outcomes_for(deed)) < len(TWISTS):
             jobs.append(self._telling(deed))
-        jobs += map(self._reading, self._unread())
+        if not self._night.ending:
+            jobs += map(self._reading, self._unread())
         return jobs if self._night.deeds else [self._jobs.warming()]
 
     async def work(self) -> bool:
@@ -81,12 +82,19 @@ class Counsel:
             self._table.commit(*ready)
         elif (deed := self.failing) and len(self._outcomes_for(deed)) < len(TWISTS):
             await self._table.think(self._telling(deed))
-        elif unread := self._unread():
-            job = self._reading(unread[0])
-            await self._table.think(replace(job, label="The devils listen") if night.ending else job)
-        else:
+        elif not (unread := self._unread()):
             return False
+        elif night.ending:
+            # One job for all, so that a Diviner who will not wait says so once.
+            await self._table.think(Job("the last readings", self._read_all, "The devils listen"))
+        else:
+            await self._table.think(self._reading(unread[0]))
         return True
+
+    async def _read_all(self, teller: Storyteller) -> None:
+        for deed in self._unread():
+            await self._reading(deed).run(teller)
+            self._read_again.add(_words_of(deed))
 
     async def ask(self, request: Request) -> None:
         library, scene = self._table.library, self._scene()

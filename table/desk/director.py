@@ -48,7 +48,7 @@ class DeskDirector(Director[Night]):
         self._review = Review(table, self._history)
         self._weighing: dict[Devil, int | None] | None = None
         """Set while the devils are to weigh as soon as all is read. It holds the overrides to keep."""
-        self._script = 0
+        self._script = 1
         """How many parts of the script the Diviner has asked for."""
         self._leaning: tuple[object, Mapping[Devil, Proposal]] | None = None
 
@@ -85,7 +85,7 @@ class DeskDirector(Director[Night]):
             return False
         overrides, self._weighing = self._weighing, None
         if self.state.phase == "last_words":
-            self._review.seen = 0
+            self._review.begin()
             self._history.commit(m.Weigh(), *(m.Override(devil, pick) for devil, pick in overrides.items()))
         return True
 
@@ -155,7 +155,7 @@ class DeskDirector(Director[Night]):
         """What the line is for now, and what Enter does."""
         night, deed = self.state, self.state.pending
         if night.phase == "proposed":
-            return "review", "Accept" if self._review.devil else "Make it final"
+            return ("review", "Accept") if self._review.devil else ("final", "Make it final")
         if night.ending:
             return "last_words", "Weigh the night"
         if deed:
@@ -197,12 +197,8 @@ class DeskDirector(Director[Night]):
     def _play(self, text: str) -> None:
         night, typed = self.state, Typed(self.state)
         line = read_line(text, typed.roster)
-        if (
-            night.deeds
-            and not night.pending
-            and len(line.toss.payers) == 1
-            and not (line.action or line.after or line.toss.flip)
-        ):
+        only_pays = len(line.toss.payers) == 1 and not (line.action or line.after or line.toss.flip)
+        if only_pays and night.deeds and not night.pending and not text.startswith(">"):
             payer = line.toss.payers[0] or line.toss.named
             self._amending.pay_late(typed.seat(payer) if payer else night.deeds[-1].player)
         else:
@@ -232,8 +228,9 @@ class DeskDirector(Director[Night]):
     def _undo(self) -> None:
         if self.over:
             raise Illegal("The devils have spoken.")
-        self._history.undo()
-        self._weighing, self._script = None, 0
+        if not self._review.undo():
+            self._history.undo()
+        self._weighing, self._script = None, 1
 
     def _keeping_overrides(self, offer: Offer) -> Offer:
         """A correction during the review has the night weighed again, and the Diviner's own picks stay."""

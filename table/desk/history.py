@@ -22,7 +22,8 @@ _DEED = (m.Flipped, m.Tributed, m.Stood, m.Told)
 class History:
     def __init__(self, table: "Table[Night]") -> None:
         self._table = table
-        self._before: list[tuple[Any, ...]] = []
+        self._before: list[tuple[tuple[Any, ...], int]] = []
+        """For each step, the events before it and how many there were after."""
 
     @property
     def _events(self) -> list[Any]:
@@ -42,12 +43,13 @@ class History:
         if not self.can_undo:
             raise Illegal("There is nothing to undo.")
         now = self._events
-        if self._before:
-            wanted = self._before[-1]
+        wanted, count = self._before[-1] if self._before else ((), 0)
+        # What came since the last known step is from before reopening, or from the table's own "edit".
+        if later := [at for at in range(count, len(now)) if _starts_entry(now[at])]:
+            self._become(now[: later[-1]])
         else:
-            wanted = tuple(now[: max(at for at, event in enumerate(now) if _starts_entry(event))])
-        self._become(wanted)
-        del self._before[-1:]
+            self._become(wanted)
+            self._before.pop()
 
     def deed_events(self, number: int) -> list[int]:
         """Where a deed's action, flip, tribute and telling stand among the events."""
@@ -73,6 +75,10 @@ class History:
                 was, _, part = event.passage.partition(".")
                 if int(was) in moved:
                     events.append(replace(event, passage=f"{moved[int(was)]}.{part}"))
+                continue
+            if isinstance(event, m.WasRead):
+                night, happened = RULES.play(night, *_read_again(event, self._table.record.state, night))
+                events += happened
                 continue
             if at not in changes:
                 moved[at] = len(events)
@@ -104,7 +110,7 @@ class History:
 
     def _remember(self, before: tuple[Any, ...]) -> None:
         if len(before) != len(self._events) or list(before) != self._events:
-            self._before = [*self._before[-_UNDOS:], before]
+            self._before = [*self._before[-_UNDOS:], (before, len(self._events))]
 
 
 def _starts_entry(event: Any) -> bool:
@@ -113,8 +119,19 @@ def _starts_entry(event: Any) -> bool:
     return isinstance(event, _STARTS) or event == m.Ended("diviner")
 
 
+def _read_again(read: m.WasRead, was: Night, night: Night) -> list[m.Read]:
+    """A reading stands while its deed's words and scene do."""
+    old = was.deeds[read.deed - 1]
+    return [
+        m.Read(deed.id, read.virtues, read.by_model)
+        for deed in night.settled[max(read.deed - 2, 0) : read.deed]
+        if (deed.action, deed.desired, deed.scene) == (old.action, old.desired, old.scene)
+        and deed.id not in night.readings
+    ]
+
+
 def _again(event: Any, night: Night) -> list[m.Command]:
-    """The command behind an event. Readings, the weighing and an ending by coins come back by themselves."""
+    """The command behind an event. The weighing and an ending by coins come back by themselves."""
     match event:
         case m.Acted(player, action, desired):
             return [m.Act(player, action, desired)]

@@ -1,5 +1,6 @@
 """The Diviner goes through the seven proposals, and accepts or overrides each."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from ...engine.coins import moves as m
@@ -27,6 +28,7 @@ class Review:
         self._table, self._history = table, history
         self.seen = 0
         """How many devils the Diviner has gone past."""
+        self._trail: list[tuple[int, Mapping[Devil, int | None]]] = []
 
     @property
     def _night(self) -> Night:
@@ -37,7 +39,25 @@ class Review:
         """The one under review."""
         return _ORDER[self.seen] if self._night.phase == "proposed" and self.seen < len(_ORDER) else None
 
+    def begin(self) -> None:
+        self.seen, self._trail = 0, []
+
+    def undo(self) -> bool:
+        """Steps back over the last answer, if there was one."""
+        if not self._trail or self._night.phase != "proposed":
+            return False
+        self.seen, overrides = self._trail.pop()
+        if overrides != self._night.overrides:
+            self._history.undo()
+        return True
+
     def read(self, text: str) -> None:
+        before = (self.seen, self._night.overrides)
+        self._answer(text)
+        if before != (self.seen, self._night.overrides):
+            self._trail.append(before)
+
+    def _answer(self, text: str) -> None:
         roster, devil = Roster(self._night.names), self.devil
         first, _, rest = text.replace(":", " ").partition(" ")
         named = None if roster.exactly(text) else _BY_NAME.get(key(first))

@@ -43,6 +43,11 @@ class Desk:
         self.table.submit(viewer or self.table.local, move, values)
         await self.rest()
 
+    async def do_now(self, move, **values):
+        """Does not wait for the storyteller."""
+        self.table.submit(self.table.local, move, values)
+        await asyncio.sleep(0.01)
+
     async def type(self, *lines):
         for line in lines:
             await self.do("line", line=line)

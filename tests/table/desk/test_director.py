@@ -100,9 +100,27 @@ async def test_a_model_that_never_answers_holds_nobody_up(tmp_path):
 
     async with asyncio.timeout(20), desk_at(tmp_path, teller=Silent()) as desk:
         for line in ("m: climbs the tower t", "she falls", "t: digs a hole h", "z: swims t pays"):
-            desk.table.submit(desk.table.local, "line", {"line": line})
-            await asyncio.sleep(0.01)
+            await desk.do_now("line", line=line)
         assert [deed["result"] for deed in desk.deeds] == ["tails", "heads", "heads"]
+        await desk.do_now("line", line="dawn")
+        await desk.do_now("line", line="")
+        while "hurry" not in desk.moves():
+            await asyncio.sleep(0.01)
+        await desk.do("hurry")
+        assert desk.night.phase == "proposed"
+        assert [deed["read_by"] for deed in desk.deeds] == ["oracle"] * 3
+
+
+async def test_deeds_that_the_oracle_read_are_read_again_when_a_model_comes(tmp_path):
+    async with desk_at(tmp_path) as desk:
+        await desk.type("m: walks the dog h", "")
+    teller = Scripted(lambda request: "courage")
+    async with desk_at(tmp_path, teller=teller, save=desk.table.save.path) as desk:
+        assert (desk.deeds[0]["read_by"], desk.deeds[0]["stirs"]) == ("model", "red")
+        asked = len(teller.requests)
+        await desk.type("fix")
+        await desk.amend(player="Teo")
+        assert (desk.deeds[0]["read_by"], len(teller.requests)) == ("model", asked)
 
 
 @pytest.mark.parametrize(("asked", "count", "hour"), [("place", 3, 0), ("opening", 1, 0), ("pressure", 1, 1)])
@@ -154,8 +172,9 @@ async def test_the_diviner_has_the_last_word_and_the_engine_counts(tmp_path):
         await desk.type("", "zo", "blue zoe", "violet nobody", "all")
         assert "Zoë would be saved" in desk.board.prompt
         await desk.type("")
-        await desk.do("read")
         assert [passage.devil for passage in desk.table.passages if passage.kind == "judgement"] == ["red"]
+        await desk.do("read")
+        assert desk.table.passages[-1].line.startswith("Orange picks Zoë.")
         await desk.do("script")
         told = chronicle(desk.table.record)
         assert desk.table.over

@@ -1,5 +1,8 @@
 """Undoing and correcting."""
 
+import random
+from contextlib import suppress
+
 import pytest
 from desks import desk_at
 
@@ -107,3 +110,61 @@ async def test_nothing_brings_back_what_an_x_card_struck(tmp_path):
         for _ in range(3):
             await desk.type("undo")
             assert "Spiders pour out." not in desk.story
+
+
+async def test_undo_in_the_review_goes_back_one_answer(tmp_path):
+    async with desk_at(tmp_path) as desk:
+        await desk.type("m: jumps h", "dawn", "", "", "teo", "", "undo")
+        assert (desk.board.prompt.split()[0], desk.night.overrides) == ("Yellow", {"orange": 2})
+        await desk.type("undo")
+        assert (desk.board.prompt.split()[0], desk.night.overrides) == ("Orange", {})
+
+
+async def test_undoing_an_edit_leaves_the_telling_that_it_changed(tmp_path):
+    async with desk_at(tmp_path) as desk:
+        await desk.type("m: jumps t", "She slips.")
+        await desk.do("edit", text="She falls.")
+        await desk.type("undo")
+        assert desk.deeds[0]["narration"] == "She slips."
+
+
+WORDS = (
+    *LINES,
+    "m: jumps t",
+    "z: hums",
+    "h",
+    "",
+    "pays",
+    "zoe pays",
+    "undo",
+    "undo",
+    "all",
+    "fix",
+    "fix 1",
+    "> Rain.",
+)
+
+
+@pytest.mark.parametrize("seed", range(6))
+async def test_whatever_is_typed_the_save_is_the_night_and_no_coin_is_lost(tmp_path, seed):
+    chance = random.Random(seed)
+    async with desk_at(tmp_path, ("Mara", "Teo", "Zoë")) as desk:
+        for _ in range(70):
+            if desk.table.over:
+                break
+            moves = desk.moves()
+            move = (
+                moves["line"]
+                if "line" in moves and chance.random() < 0.8
+                else chance.choice([*moves.values()])
+            )
+            values = {
+                field.name: chance.choice(field.choices)[0] if field.choices else chance.choice(WORDS)
+                for field in move.fields
+            }
+            with suppress(Refused):
+                await desk.do(move.id, **values)
+            assert sum(desk.night.coins) + desk.night.vase == 21
+            assert desk.board.panels
+        saved = read(desk.table.save.path)
+        assert (saved.state, saved.passages) == (desk.night, desk.table.passages)
