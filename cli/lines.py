@@ -75,11 +75,17 @@ def field_lines(field: Field) -> list[str]:
     return lines
 
 
+def field_hint(field: Field) -> str:
+    """Said the first time that a text field is asked for."""
+    hint = field.hint or ("" if field.required else "optional")
+    return f"({field.label}: {hint})" if hint and field.kind == "text" else ""
+
+
 def field_prompt(field: Field, kept: str) -> str:
     shown = dict(field.choices).get(kept, kept)
     if kept and not field.secret:
         return f"{field.label} [Enter keeps: {shown}]> "
-    return f"{field.label}{' (hidden)' if field.secret else '' if field.required else ' (optional)'}> "
+    return f"{field.label}{' (hidden)' if field.secret else ''}> "
 
 
 def _row(row: Row) -> str:

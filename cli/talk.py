@@ -259,6 +259,7 @@ class Talk:
     async def _fill(self, move: Move, field: Field, sight: Sight, values: Values, typed: str | None) -> str:
         kept = values.get(field.name, field.default)
         if typed is None:
+            self.once(lines.field_hint(field))
             self.say(*lines.field_lines(field))
             typed = await self._ask(lines.field_prompt(field, kept), sight, move, secret=field.secret)
             opening = move.place == "primary" and field is move.fields[0] and field.kind == "text"

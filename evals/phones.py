@@ -154,11 +154,9 @@ def main() -> None:
     theirs.close()
     delays = asyncio.run(measure(ours, browsers))
     child.join()
-    print(
-        f"{len(delays)} events, {PLAYERS} players, {WATCHERS} watchers ({browsers} in Chromium). To the last page: "
-        f"median {statistics.median(delays):.0f} ms, 95th percentile {statistics.quantiles(delays, n=20)[-1]:.0f} ms, "
-        f"worst {max(delays):.0f} ms."
-    )
+    median, high = statistics.median(delays), statistics.quantiles(delays, n=20)[-1]
+    print(f"{len(delays)} events, {PLAYERS} players, {WATCHERS} watchers ({browsers} in Chromium)")
+    print(f"To the last page: median {median:.0f} ms, 95th percentile {high:.0f}, worst {max(delays):.0f}")
 
 
 if __name__ == "__main__":

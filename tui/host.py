@@ -50,9 +50,8 @@ def _qr(link: str, width: int) -> list[Text]:
     rows = qr_modules(link)
     if len(rows[0]) > width:
         return wrap(said("Widen the window to see the QR code.", MUTED), width)
-    return [
-        centred(line, width) for line in pixels([[_DARK if on else _LIGHT for on in row] for row in rows])
-    ]
+    picture = pixels([[_DARK if on else _LIGHT for on in row] for row in rows])
+    return [centred(line, width) for line in picture]
 
 
 def _links(links: Sequence[str], width: int) -> list[Text]:
@@ -71,7 +70,7 @@ class LobbyScreen(Screen[bool]):
 
     DEFAULT_CSS = """
     LobbyScreen { align: center middle; }
-    LobbyScreen > VerticalScroll { width: 100%; max-width: 104; height: auto; max-height: 100%; padding: 0 1; }
+    LobbyScreen > VerticalScroll { max-width: 104; height: auto; max-height: 100%; padding: 0 1; }
     LobbyScreen #both { layout: horizontal; height: auto; }
     LobbyScreen #code { width: 39; }
     LobbyScreen #company { width: 1fr; margin-left: 1; }

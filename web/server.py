@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 from aiohttp import WSCloseCode, web
 
 from ..engine.rules import Refused
+from ..table.page import to_html
 from .address import EVERYWHERE, interfaces, link_to, reachable
 from .host import Host
 from .phone import Phone
@@ -41,9 +42,11 @@ class Server:
         self.host = host
         self.phones: list[Phone] = []
         self.addresses: list[str] = []
+        self._export: tuple[tuple[int, int], str] | None = None
         host.on_change = self._changed
         app = web.Application(client_max_size=MAX_MESSAGE_BYTES)
         app.router.add_get("/{secret}/socket", self._socket)
+        app.router.add_get("/{secret}/story.html", self._keepsake)
         app.router.add_get("/{secret}/{file:[^/]*}", self._file)
         app.router.add_get("/{secret:[^/]*}", self._slash)
         self.runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.5)
@@ -101,6 +104,17 @@ class Server:
             raise web.HTTPNotFound(text=_NO_TABLE, headers=_HEADERS)
         kind = _TYPES[Path(name).suffix]
         return web.Response(body=_files()[name], content_type=kind, charset="utf-8", headers=_HEADERS)
+
+    async def _keepsake(self, request: web.Request) -> web.Response:
+        """The finished game's export. A link that was changed does not lead to it."""
+        table = self.host.table
+        if self._secret(request) != self.host.guests.secret or not (table and table.over):
+            raise web.HTTPNotFound(text="There is no finished story at this link.", headers=_HEADERS)
+        version = (len(table.record.events), table.record.revision)
+        if self._export is None or self._export[0] != version:
+            self._export = (version, to_html(table.record))
+        headers = _HEADERS | {"Content-Disposition": "attachment"}
+        return web.Response(text=self._export[1], content_type="text/html", headers=headers)
 
     async def _socket(self, request: web.Request) -> web.WebSocketResponse:
         secret = self._secret(request)

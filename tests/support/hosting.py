@@ -57,7 +57,9 @@ class Guest:
     async def send(self, move, values=None, *, id=None, moment=None):
         id, moment = id or secrets.token_hex(4), moment or self.view["moment"]
         self.answers.pop(id, None)
-        await self.socket.send_json(dict(type="move", id=id, move=move, values=values or {}, moment=moment))
+        await self.socket.send_json(
+            {"type": "move", "id": id, "move": move, "values": values or {}, "moment": moment}
+        )
         return await until(lambda: self.answers.get(id))
 
     async def make(self, move, **values):

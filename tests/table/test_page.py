@@ -1,5 +1,6 @@
 import re
 from html.parser import HTMLParser
+from itertools import pairwise
 
 from stones.agents.models.storyteller import ORACLE
 from stones.engine.devils import DEVILS
@@ -73,5 +74,5 @@ def test_lines_follow_the_favour_and_names_never_overlap():
     assert ada.picked
     assert [float(point.split(",")[1]) for point in ada.points.split()] == [BOTTOM, (TOP + BOTTOM) / 2, TOP]
     heights = [trace.name_at for trace in red.traces]
-    assert all(below - above >= NAME_HEIGHT for above, below in zip(heights, heights[1:], strict=False))
+    assert all(below - above >= NAME_HEIGHT for above, below in pairwise(heights))
     assert 0 < heights[0] < heights[-1] < BOTTOM + 5

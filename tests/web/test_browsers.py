@@ -8,6 +8,8 @@ import pytest
 from hosting import HOST, hosted, plan_for, seed_for, until
 from playwright.async_api import async_playwright, expect
 
+from stones.table.page import to_html
+
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=30_000)
 
@@ -130,6 +132,9 @@ async def test_three_phones_play_a_whole_night(tmp_path, phone):
             await expect(page.get_by_role("heading", name="picks")).to_have_count(7)
             await expect(page.locator("#story img, #story p i")).to_have_count(0)
         await expect(ada.get_by_role("log")).to_contain_text("Violet picks")
+        async with ada.expect_download() as download:
+            await ada.get_by_role("link", name="Keep this story").tap()
+        assert (await (await download.value).path()).read_text(encoding="utf-8") == to_html(table.record)
 
 
 async def test_a_wager_is_made_with_one_thumb(tmp_path, phone):

@@ -27,8 +27,9 @@ async def test_nothing_is_served_without_the_link(hosting):
         async with hosting.session.get(link) as response:
             assert (response.status, str(response.url)) == (200, hosting.link)
             assert "default-src 'none'" in response.headers["Content-Security-Policy"]
-    async with hosting.session.get(hosting.link + "..%2Fserver.py") as response:
-        assert response.status == 404
+    for name in ("..%2Fserver.py", "story.html"):
+        async with hosting.session.get(hosting.link + name) as response:
+            assert response.status == 404
 
 
 def test_the_page_loads_nothing_from_elsewhere_and_never_parses_text_as_markup():

@@ -10,13 +10,13 @@ export function showBoard(view) {
   const { board } = view;
   setText($("title"), view.title);
   const who = view.name ?? "watching";
-  setText($("clock"), [view.paused ? "Paused" : board.clock, who].join(" · "));
+  setText($("clock"), [view.paused ? "Paused" : board.clock, who, view.voice].filter(Boolean).join(" · "));
   $("night").style.setProperty("--progress", board.progress);
   document.body.dataset.stage = view.lobby ? "lobby" : board.stage;
   showVase(board.vase);
   const { rows, atHand } = glance(view.lobby ? [] : board.panels, view.seat);
   draw($("at-hand"), atHand ?? null, () => atHand && [el("li", {}, atHand.title), atHand.rows.map(brief)]);
-  draw($("company"), [rows, view.seat], () => rows.map((row) => chip(row, view.seat)));
+  draw($("company"), [rows, view.seat], () => rows.map((row) => chip(row, view.seat, rows.length > 3)));
   $("company").hidden = !rows.length;
 }
 
@@ -41,10 +41,10 @@ function brief(row) {
   return el("li", {}, el("bdi", {}, row.label), " ", row.piles.map((pile) => drawPile(pile, true)), " ", el("em", {}, row.text));
 }
 
-function chip(row, seat) {
+function chip(row, seat, crowded) {
   const kind = `${row.active ? "active" : ""} ${row.seat === seat ? "own" : ""}`;
   const piles = row.piles.map((pile) => {
-    const node = drawPile(pile, row.piles.length > 1);
+    const node = drawPile(pile, crowded || row.piles.length > 1);
     const key = `${row.seat} ${pile.kind}`;
     const change = pile.count - (counts.get(key) ?? pile.count);
     counts.set(key, pile.count);
@@ -84,9 +84,14 @@ function showVase(count) {
 }
 
 export function panels(board, seat) {
-  return board.panels.map((panel) =>
-    el("section", { class: "panel" }, el("h3", {}, panel.title), el("ul", {}, panel.rows.map((row) => panelRow(row, seat)))),
-  );
+  return board.panels.map(({ title, rows }) => {
+    // A line that every row has is a key to the panel, and is said once.
+    const lines = rows.map((row) => row.about.split("\n"));
+    const key = rows.length > 1 ? lines[0].filter((line) => line && lines.every((own) => own.includes(line))) : [];
+    const own = (index) => lines[index].filter((line) => !key.includes(line)).join("\n");
+    const list = el("ul", {}, rows.map((row, index) => panelRow({ ...row, about: own(index) }, seat)));
+    return el("section", { class: "panel" }, el("h3", {}, title), list, key.map((line) => el("p", { class: "detail" }, line)));
+  });
 }
 
 function panelRow(row, seat) {

@@ -35,6 +35,7 @@ export class Dock {
     const beside = moves.filter((move) => move.place !== "menu" && move !== primary);
     const focused = $("choices").contains(document.activeElement);
     $("dock").hidden = false;
+    $("keep").hidden = board.stage !== "over";
     $("dock").classList.toggle("asking", moves.some((move) => move.place !== "menu" && move.seat && move.seat === view.seat));
     if (before?.moment !== view.moment) setText($("refusal"), "");
     setText($("prompt"), view.paused ? "The host has paused the game." : board.prompt);

@@ -72,7 +72,8 @@ function part(field, id, value) {
     setText(note, Object.hasOwn(field.notes, now) ? field.notes[now] : field.kind === "text" ? "" : field.hint);
     control.grow?.();
   };
-  return { ...control, refresh, node: el("div", { class: `field ${field.kind}` }, control.node, note) };
+  const beside = field.kind === "text" && field.required && field.label.length <= 9;
+  return { ...control, refresh, node: el("div", { class: `field ${field.kind} ${beside ? "beside" : ""}` }, control.node, note) };
 }
 
 const caption = (field) => [field.label, field.secret ? " (secret)" : field.required ? "" : " (optional)"];

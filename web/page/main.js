@@ -47,6 +47,7 @@ const line = new Line({
       status(why || "The host has closed the table.");
       $("sheet").close();
       $("dock").hidden = Boolean(why);
+      $("keep").hidden = true;
     } else if (failures > 5) explainSilence();
     else if (failures > 0) status("Reconnecting…");
   },
@@ -55,9 +56,12 @@ const dock = new Dock(line, about);
 follow();
 
 // iOS lays its keyboard over the page instead of shrinking it.
-window.visualViewport?.addEventListener("resize", () => {
+function fit() {
   const { height, scale } = visualViewport;
   if (scale > 1.01) return;
   document.documentElement.style.setProperty("--height", `${height}px`);
+  document.body.classList.toggle("cramped", height < 500);
   scrollTo(0, 0);
-});
+}
+visualViewport.addEventListener("resize", fit);
+fit();

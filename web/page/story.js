@@ -3,6 +3,8 @@
 import { $, el, speak, titled } from "./dom.js";
 
 const VOICES = { oracle: "oracle", model: "model", diviner: "Diviner" };
+const NARRATED = ["scene", "telling", "foretelling", "answer", "epilogue"];
+const voiceOf = (passage) => NARRATED.includes(passage.kind) && VOICES[passage.told_by];
 let shown = [];
 let following = true;
 
@@ -13,7 +15,9 @@ export function tell(keep, passages, { seat, devils, quietly }) {
   next.slice(keep).forEach((passage, offset) => {
     const [old, node] = [shown[keep + offset], story.children[keep + offset]];
     if (JSON.stringify(old) === JSON.stringify(passage)) return;
-    const fresh = build({ text: "", ...passage }, devils);
+    const earlier = next.slice(0, keep + offset).findLast(voiceOf);
+    const changed = earlier && voiceOf(earlier) !== voiceOf(passage);
+    const fresh = build({ text: "", ...passage }, devils, changed && voiceOf(passage));
     fresh.classList.toggle("own", Boolean(seat) && passage.seat === seat);
     fresh.classList.toggle("fresh", !quietly);
     if (node) node.replaceWith(fresh);
@@ -47,13 +51,13 @@ export function follow() {
   [scroll, $("story"), $("waiting")].forEach((node) => sizes.observe(node));
 }
 
-function build(passage, devils) {
+/** `voice` is given where the storyteller changes. */
+function build(passage, devils, voice) {
   const { kind, text, speaker, devil, mark, detail } = passage;
   const article = (...parts) =>
     el("div", { class: `passage ${kind}`, "data-devil": devil, "data-mark": mark }, parts);
   const words = el("p", { dir: "auto" }, text);
   const more = detail && el("p", { class: "detail" }, detail);
-  const voice = VOICES[passage.told_by] && el("span", { class: "voice" }, VOICES[passage.told_by]);
   if (passage.struck) return el("div", { class: "passage struck" }, words);
   if (kind === "heading") return article(el("h2", {}, text));
   if (kind === "flip" || kind === "tribute") return article(coin(), words, more);
@@ -62,14 +66,10 @@ function build(passage, devils) {
     return article(el("span", { class: "nature" }, devils[devil]), pick, text && words, more);
   }
   const who = speaker && el("p", { class: "speaker" }, el("bdi", {}, speaker), el("span", { class: "unseen" }, ":"));
-  if (["scene", "telling", "foretelling", "answer", "epilogue"].includes(kind) && voice) {
-    voice.setAttribute("aria-label", `told by the ${voice.textContent}`);
-    return article(who, words, voice, more);
-  }
-  return article(who, words, more);
+  return article(who, words, voice && el("span", { class: "voice" }, `told by the ${voice}`), more);
 }
 
 function coin() {
   const faces = ["heads", "tails"].map((face) => el("i", { class: `face ${face}` }));
-  return el("span", { class: "coin", "aria-hidden": "true" }, faces);
+  return el("span", { class: "toss", "aria-hidden": "true" }, faces);
 }
