@@ -10,12 +10,13 @@ from ...engine.beads.beads import KINDS, Holding
 from ...engine.beads.journey import Known, View
 from ...engine.beads.land import Trial, Way
 from ...engine.beads.wager import Wager, bid_of, cost
-from .terms import hunt_way
+from .terms import hunt_way, ways_today
 
 Turn = m.Act | m.Offer | m.Restore
 
 PRICES = {"gambler": 0.035, "hoarder": 0.06, "grudge": 0.04}
 """What a bead is worth to each temperament, as a share of a won wager."""
+LAST_PRICE = 0.001
 
 
 @lru_cache(maxsize=8192)
@@ -38,14 +39,15 @@ def odds(band: tuple[int, int], hidden: bool, pool: int, held: int, price: float
 class Companion:
     price: float = 0.05
     offers: bool = True
-    hunts: bool = True
+    meat: int | None = None
+    """The Flesh that it expects from a hunt, if not what the table's options promise."""
 
     def turn(self, view: View, chance: Random) -> Turn:
         known, seat = view.known, view.seat
         assert seat is not None
-        if known.trial and (way := self._way_now(known, seat, known.trial, chance)):
+        if known.trial and (way := self._way_now(known, seat, ways_today(known), chance)):
             return m.Act(seat, way.action)
-        if self.hunts and self._hunt_pays(known, seat):
+        if self._hunt_pays(known, seat):
             return m.Act(seat, hunt_way(known).action, "hunt")
         return self.rest(known, seat)
 
@@ -83,9 +85,9 @@ class Companion:
     def _margin(self, known: Known, wager: Wager, seat: int) -> int:
         if known.deeds[-1].against:
             return 1
-        unseen = known.amounts.band(wager.terms.size)[1] - wager.resister.count
+        unseen = known.amounts.band(wager.terms.size)[1] - wager.resister.total
         wanted = unseen if _last_round(known, wager) else (unseen + 1) // 2
-        return max(wanted - max(wager.side(seat).count - wager.resister.count - 1, 0), 0)
+        return max(wanted - max(wager.side(seat).total - wager.resister.total - 1, 0), 0)
 
     def _hope(self, known: Known, wager: Wager, seat: int, reach: int) -> float:
         """The chance that the other side runs out first."""
@@ -94,37 +96,36 @@ class Companion:
         if not wager.terms.raises:
             return 1.0
         low, high = known.amounts.band(wager.terms.size)
-        strengths = range(max(low, wager.resister.count), max(high, wager.resister.count) + 1)
-        return sum(wager.side(seat).count + reach > strength for strength in strengths) / len(strengths)
+        strengths = range(max(low, wager.resister.total), max(high, wager.resister.total) + 1)
+        return sum(wager.side(seat).total + reach > strength for strength in strengths) / len(strengths)
 
     def _price_now(self, known: Known) -> float:
         if known.deeds[-1].aim != "trial":
             return self.price * 2
         if known.day == known.days:
-            return 0.001
+            return LAST_PRICE
         return self.price / 2 if known.slack <= 0 else self.price
 
     def _outlook(self, known: Known, way: Way, pool: int, held: int) -> tuple[float, float, int]:
         return odds(known.amounts.band(way.size), way.style == "hidden", pool, held, self.price)
 
     def _best(self, known: Known, seat: int, ways: Sequence[Way]) -> tuple[float, float, Way]:
-        holding, done = known.holding(seat), [deed.action for deed in known.today if deed.won]
+        holding = known.holding(seat)
 
         def rated(way: Way) -> tuple[float, float, Way]:
             held = holding.held(way.relationship, way.kind)
             win, loss, _ = self._outlook(known, way, holding.pools[way.kind], held)
-            # A way that someone has already taken makes a duller story.
-            return win - self.price * loss - 0.12 * done.count(way.action), win, way
+            return win - self.price * loss, win, way
 
         return max(map(rated, ways), key=lambda one: one[0])
 
-    def _way_now(self, known: Known, seat: int, trial: Trial, chance: Random) -> Way | None:
-        worth, win, way = self._best(known, seat, chance.sample(trial.ways, len(trial.ways)))
+    def _way_now(self, known: Known, seat: int, ways: Sequence[Way], chance: Random) -> Way | None:
+        worth, win, way = self._best(known, seat, chance.sample(ways, len(ways)))
         if known.slack <= 0:
             may_lose = known.day < known.days and sum(known.results) + known.days - known.day >= known.needed
             return None if may_lose and win < 0.2 else way
         if seat not in known.to_act[1:]:
-            better = sum(self._best(known, other, trial.ways)[0] > worth for other in known.to_act[1:])
+            better = sum(self._best(known, other, ways)[0] > worth for other in known.to_act[1:])
             return way if win > 0 and better < known.missing else None
         return way if win >= 0.7 else None
 
@@ -133,8 +134,8 @@ class Companion:
             return False
         way, holding, amounts = hunt_way(known), known.holding(seat), known.amounts
         win, loss, _ = self._outlook(known, way, holding.pools.flesh, holding.held(way.relationship, "flesh"))
-        meat = amounts.spared * known.options.spare_flesh
-        hungry = any(one.pools.flesh < amounts.pool for one in known.holdings)
+        meat = amounts.spared * known.options.spare_flesh if self.meat is None else self.meat
+        hungry = any(one.pools.flesh < amounts.pool(len(known.names)) for one in known.holdings)
         return hungry and win * meat * (1 - amounts.by_night / amounts.meal) > loss + 2 * amounts.by_day
 
     def _rests(
@@ -144,7 +145,8 @@ class Companion:
         for kind in sorted(KINDS, key=lambda kind: holding.pools[kind]):
             yield m.Restore(seat, kind), holding.pooled(kind, known.restores(kind)[0])
         if self.offers:
-            for name, kind in dict.fromkeys((way.relationship, way.kind) for one in road for way in one.ways):
+            for way in {(way.relationship, way.kind): way for one in road for way in one.ways}.values():
+                name, kind = way.relationship, way.kind
                 most = min(known.amounts.offering, holding.pools[kind])
                 for beads in sorted({most, (most + 1) // 2} - {0}):
                     after = holding.pooled(kind, -beads).strung(name, kind, beads)
@@ -154,18 +156,22 @@ class Companion:
         """The wins to expect from one wager a trial, if each day's rests go where they are needed."""
         pools: dict[str, float] = {kind: holding.pools[kind] for kind in KINDS}
         rested = total = 0.0
-        for trial in road:
+        spare = 0.0
+        for left, trial in zip(range(len(road) - 1, -1, -1), road, strict=True):
+            # Beads are worth keeping only while there is a trial left to spend them on.
+            price, spare = self.price if left else LAST_PRICE, sum(pools.values())
             options: list[tuple[float, float, float, float, str]] = []
             for way in trial.ways:
                 lacking = min(max(known.amounts.band(way.size)[1] + 1 - pools[way.kind], 0), rested)
                 held = holding.held(way.relationship, way.kind)
-                win, loss, _ = self._outlook(known, way, round(pools[way.kind] + lacking), held)
-                options.append((win - self.price * (loss + lacking / 2), win, loss, lacking, way.kind))
+                band, pool = known.amounts.band(way.size), round(pools[way.kind] + lacking)
+                win, loss, _ = odds(band, way.style == "hidden", pool, held, price)
+                options.append((win - price * loss - self.price * lacking / 2, win, loss, lacking, way.kind))
             worth, _, loss, lacking, kind = max(options)
             pools[kind] += lacking - loss
             rested += known.amounts.by_night + known.amounts.by_day / 2 - lacking
             total += worth
-        return total + self.price / 2 * sum(pools.values())
+        return round(total + self.price / 2 * spare, 6)
 
 
 def _last_round(known: Known, wager: Wager) -> bool:

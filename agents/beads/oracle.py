@@ -79,7 +79,7 @@ class Oracle:
         wager, table = _wager(deed), self.lines["beats"]
         ahead, behind = wager.ahead, wager.behind
         before = {
-            side.seat: side.count - deed.last[side.seat].count
+            side.seat: side.total - deed.last[side.seat].count
             for side in wager.sides
             if side.seat in deed.last
         }
@@ -178,7 +178,7 @@ class Oracle:
     def epilogue(self, seat: int) -> str:
         table, now, then = self.lines["close"], self.known.holding(seat), self.known.started[seat - 1]
         wins = [_wager(deed) for deed in self.known.judged_deeds if deed.player == seat and deed.won]
-        best = max(wins, key=lambda wager: wager.resister.count, default=None)
+        best = max(wins, key=lambda wager: wager.resister.total, default=None)
         parts = [
             self.pick(table["best" if best else "none"], seat=seat, it=best.terms.against if best else "")
         ]
@@ -217,7 +217,7 @@ def _manner(wager: Wager) -> str:
         return "gave_in"
     if wager.terms.style == "escalating":
         return ""
-    lead = wager.actor.count - wager.resister.count
+    lead = wager.actor.total - wager.resister.total
     wasted = min(lead - 1, wager.actor.staked - wager.actor.kept)
     return "narrowly" if lead in (0, 1) else "easily" if wasted >= WASTEFUL else ""
 

@@ -7,6 +7,11 @@ from ...engine.beads import moves as m
 from ...engine.beads.journey import Known, View
 from ...engine.beads.wager import LAND, OWN_KIND, Stock, Terms, bid_of
 
+COWED = 0.15
+"""The chance that a creature gives in, for each bead past the first that it is behind."""
+LOATH = 0.3
+"""And the more, if it would have to burn."""
+
 
 def stocked(known: Known, terms: Terms, chance: Random, difficulty: str = "normal") -> tuple[Terms, Stock]:
     """Beads for something of this size, and the terms with the size that is true if the land has too few."""
@@ -21,10 +26,13 @@ def stocked(known: Known, terms: Terms, chance: Random, difficulty: str = "norma
     return terms, Stock(stake, strength - string - stake, string)
 
 
-def answer(view: View, chance: Random) -> m.Commit:
-    """A creature goes on while it can, and burns its own kin's string only to stay in the wager."""
+def answer(view: View, chance: Random) -> m.Commit | m.GiveIn:
+    """A creature raises boldly, and may be cowed by a bold raise. It is slow to burn its own kin's string."""
     wager, holding = view.known.wager, view.holding
     assert wager is not None and holding is not None
     kind, short = wager.terms.kind, wager.short(LAND)
-    wish = short + chance.randint(0, 4 if view.known.sealing else 2)
-    return m.Commit(LAND, kind, bid_of(max(min(wish, holding.pools[kind]), short), holding, kind, OWN_KIND))
+    pool = holding.pools[kind]
+    if short and chance.random() < min(COWED * (short - 1), 0.6) + (LOATH if short > pool else 0):
+        return m.GiveIn(LAND)
+    count = chance.randint(max(short, (pool + 1) // 2), pool) if short <= pool else holding.whole[kind]
+    return m.Commit(LAND, kind, bid_of(count, holding, kind, OWN_KIND))

@@ -1,7 +1,9 @@
 """Which beads, which style and which relationship fit an action, and how hard it is."""
 
 import math
+from bisect import bisect
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ...engine.beads.beads import Kind
@@ -10,11 +12,12 @@ from ...engine.beads.land import SIZES, Relationship, Way
 from ...engine.beads.wager import Terms
 from ...engine.text import fold, gist, likeness
 from ...prompts.library import Library
-from ..models.storyteller import Reply, Request, Storyteller, Unavailable
-from ..story.asking import Unfit, ask_checked, conversation
+from ..models.storyteller import Message, Request, Storyteller, Unavailable
+from ..story.asking import capable, conversation
 from ..story.stage import mentions
 
 ALIKE = 0.75
+LEAST_CHANCE = 0.005
 USUAL_SIZE = 2
 """Of a deed that is no part of a trial."""
 
@@ -25,9 +28,20 @@ def hunt_way(known: Known) -> Way:
     return Way(f"hunt {prey}", prey, "flesh", "escalating", kin.name, USUAL_SIZE, raises=True)
 
 
+def ways_today(known: Known) -> tuple[Way, ...]:
+    """The trial's ways. One that has won its share today is a size harder, to keep the story varied."""
+    ways = known.land.trials[known.day - 1].ways
+    won = Counter(gist(deed.action) for deed in known.today if deed.won)
+    uses = math.ceil(len(known.names) / max(len(ways) - 1, 1))
+    return tuple(
+        replace(way, size=min(way.size + 1, len(SIZES))) if won[gist(way.action)] >= uses else way
+        for way in ways
+    )
+
+
 def ways_for(known: Known, deed: Deed) -> tuple[Way, ...]:
     if deed.aim == "trial":
-        return known.land.trials[deed.day - 1].ways
+        return ways_today(known) if deed.day == known.day else known.land.trials[deed.day - 1].ways
     return (hunt_way(known),) if deed.aim == "hunt" else ()
 
 
@@ -110,44 +124,39 @@ async def propose(teller: Storyteller, library: Library, known: Known, deed: Dee
 async def fitting_kin(
     teller: Storyteller, library: Library, known: Known, action: str
 ) -> Relationship | None:
-    gifts = {one.gift or one.name: one for one in known.relationships}
-
-    def vet(reply: Reply) -> Relationship:
-        said = fold(reply.text)
-        found = [one for gift, one in gifts.items() if fold(gift) in said]
-        if len(found) != 1:
-            raise Unfit("Answer with exactly one line of the list.")
-        return found[0]
-
-    quoted = (gift.replace("\\", "\\\\").replace('"', '\\"') for gift in gifts)
-    request = Request(
-        "diviner",
-        "beads_kin",
-        conversation(library, "beads/kin.j2", gifts=list(gifts), action=action),
-        max_tokens=24,
-        temperature=0,
-        grammar="root ::= " + " | ".join(f'"{gift}"' for gift in quoted),
-    )
-    return await ask_checked(teller, library, request, vet)
+    """A model does better with a plain verb than with a name, so each relationship goes by its first cue."""
+    skills = {fold(next(iter(one.cues), one.name)): one for one in known.relationships}
+    messages = conversation(library, "beads/kin.j2", skills=list(skills), action=action)
+    chances = await _chances(teller, "beads_kin", messages, list(skills))
+    return skills[max(chances, key=chances.__getitem__)] if chances else None
 
 
 async def hardness(teller: Storyteller, library: Library, action: str) -> int:
     """From one size easier than usual to two harder."""
-    steps: dict[str, int] = library.table("beads/checks.toml")["hardness"]
     messages = conversation(library, "beads/hardness.j2", action=action)
-    try:
-        reply = await teller.ask(Request("diviner", "beads_size", messages, 3, 0, probabilities=True))
-    except Unavailable:
+    chances = await _chances(teller, "beads_size", messages, list("123456789"))
+    if not chances:
         return 0
-    first = (reply.text.split() or [""])[0]
-    weights = [
-        (chance, step)
-        for token, chance in (reply.probabilities or {first: 1.0}).items()
-        for word, step in steps.items()
-        if len(stem := token.strip(' ."*').lower()) > 1 and word.startswith(stem)
-    ]
-    total = sum(chance for chance, _ in weights)
-    return math.floor(sum(chance * step for chance, step in weights) / total + 0.5) if total else 0
+    rating = sum(int(digit) * chance for digit, chance in chances.items()) / sum(chances.values())
+    return bisect(library.table("beads/checks.toml")["hardness"], rating) - 1
+
+
+async def _chances(
+    teller: Storyteller, job: str, messages: tuple[Message, ...], answers: Sequence[str]
+) -> dict[str, float]:
+    """How likely the model thinks each answer is. A service that cannot say gives one answer for certain."""
+    tokens = 8 if capable(teller, "diviner") else 1
+    try:
+        reply = await teller.ask(Request("diviner", job, messages, tokens, 0, probabilities=True))
+    except Unavailable:
+        return {}
+    chances: dict[str, float] = {}
+    for token, chance in (reply.probabilities or {"".join(reply.text.split()[:1]): 1.0}).items():
+        start = fold(token.strip(' ."*'))
+        fitting = [answer for answer in answers if start and answer.startswith(start)]
+        if len(fitting) == 1 and chance > LEAST_CHANCE:
+            chances[fitting[0]] = chances.get(fitting[0], 0.0) + chance
+    return chances
 
 
 def _stems(text: str) -> frozenset[str]:

@@ -1,4 +1,4 @@
-"""What a model adds to the oracle's words. Code chooses how each sentence opens, and checks how it goes on."""
+"""What a model adds to the oracle's words. Code opens each sentence, and checks how it goes on."""
 
 import re
 from dataclasses import replace

@@ -80,21 +80,25 @@ class Options:
 class Amounts:
     """The numbers that the rulings leave to us. Each save keeps its own."""
 
-    bowl: int = 30
+    bowl: int = 20
     """What the land keeps of each kind for each player, and once more for itself."""
-    pool: int = 9
+    pools: tuple[int, ...] = (8, 10, 11, 10, 10, 11, 10, 11)
+    """What each pool starts with, at tables of one to eight. Tuned to make each as hard as the rest."""
     rounds: int = 2
     """Turns that each player has in a day, before the evening's."""
-    offering: int = 4
+    offering: int = 6
     by_day: int = 1
     """What a dream, a story or foraging restores while there is light to travel by."""
-    by_night: int = 3
+    by_night: int = 2
     meal: int = 6
     spared: int = 10
-    bands: tuple[tuple[int, int], ...] = ((1, 3), (3, 6), (5, 8), (7, 11), (10, 14))
+    bands: tuple[tuple[int, int], ...] = ((1, 4), (3, 7), (5, 10), (8, 13), (11, 16))
     """The least and the most that something of each size can bring to a wager."""
     share: float = 0.75
     """Of the trials, how many must be won."""
+
+    def pool(self, players: int) -> int:
+        return self.pools[players - 1]
 
     def needed(self, days: int) -> int:
         return max(int(days * self.share + 0.5), 1)

@@ -299,7 +299,7 @@ Command = (
     | Tell | SayAside | Narrate | TurnBack | AskDevils | Read | Weigh
 )  # fmt: skip
 Event = (
-    Began | Taught | DayOpened | EveningFell | Acted | Proposed | Contested | Sealed | Shown | Settled | Offered
-    | Restored | Passed | BeatTold | Told | TrialEnded | SaidAside | Narrated | Ended | DevilsAsked | WasRead
-    | Weighed
+    Began | Taught | DayOpened | EveningFell | Acted | Proposed | Contested | Sealed | Shown | Settled
+    | Offered | Restored | Passed | BeatTold | Told | TrialEnded | SaidAside | Narrated | Ended | DevilsAsked
+    | WasRead | Weighed
 )  # fmt: skip

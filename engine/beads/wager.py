@@ -69,7 +69,7 @@ class Side(NamedTuple):
     kept: int = 0
 
     @property
-    def count(self) -> int:
+    def total(self) -> int:
         return self.staked + self.burnt
 
 
@@ -89,7 +89,7 @@ class Wager(NamedTuple):
     @property
     def ahead(self) -> Side:
         """A tie goes to the side that resists."""
-        return self.actor if self.actor.count > self.resister.count else self.resister
+        return self.actor if self.actor.total > self.resister.total else self.resister
 
     @property
     def behind(self) -> Side:
@@ -106,7 +106,7 @@ class Wager(NamedTuple):
         """How many beads a side must add to go ahead."""
         if seat == self.ahead.seat:
             return 0
-        return self.ahead.count - self.behind.count + (seat == self.actor.seat)
+        return self.ahead.total - self.behind.total + (seat == self.actor.seat)
 
     def with_side(self, side: Side) -> "Wager":
         return self._replace(actor=side) if side.seat == self.actor.seat else self._replace(resister=side)
@@ -135,7 +135,7 @@ def check_bid(bid: Bid, holding: Holding, kind: Kind, name: str, *, opening: boo
 
 
 def bid_of(count: int, holding: Holding, kind: Kind, fitting: str, first: str = "") -> Bid:
-    """`count` beads from the pool, then from `first`, then from other strings, and from the fitting one last."""
+    """`count` beads from the pool, then from `first`, then from other strings, the fitting one last."""
     beads = min(count, holding.pools[kind])
     burn: dict[str, int] = {}
     for name in sorted(holding.strings, key=lambda name: (name != first, name == fitting)):
@@ -158,4 +158,4 @@ def stocked(stock: Stock, kind: Kind) -> Holding:
 def cost(holding: Holding, side: Side, bid: Bid, kind: Kind) -> int:
     """The beads that a side will have lost for good if it makes this bid and no more."""
     back = min(side.staked + bid.beads, paid(holding, bid, kind).held(side.relationship, kind))
-    return side.count + bid.count - back
+    return side.total + bid.count - back

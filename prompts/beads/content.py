@@ -5,14 +5,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 from ...engine.beads.beads import KINDS, Kind
 from ...engine.beads.game import MAX_OPPONENT
 from ...engine.beads.land import SIZES, STYLES, Land, Relationship, Style, Trial, Way
 from ...engine.text import MAX_NAME, fold
 from ..content import MAX_DESCRIPTION, MAX_PHRASE, MAX_PLACE_NAME, definite
-from ..content import _own_files as own_files
 from ..files import BadFile, read_toml
 from ..kinds import Character, Pronouns, Temperament
 from ..library import SHIPPED, Library
@@ -25,8 +24,11 @@ _KINDS: dict[str, Kind] = {kind: kind for kind in KINDS}
 _STYLES: dict[str, Style] = {style: style for style in STYLES}
 _SIZES = {name: size for size, word in enumerate(SIZES, 1) for name in (word, str(size))}
 _ANSWERS = {"true": True, "yes": True, "false": False, "no": False}
-_PRONOUNS: dict[str, Pronouns] = {name: name for name in get_args(Pronouns)}
-_PRONOUNS |= {"they/them": "they", "she/her": "she", "he/him": "he"}
+_PRONOUNS: dict[str, Pronouns] = {
+    name: one
+    for one, other in zip(get_args(Pronouns), ("them", "her", "him"), strict=True)
+    for name in (one, f"{one}/{other}")
+}
 _TEMPERAMENTS: dict[str, Temperament] = {name: name for name in get_args(Temperament)}
 
 
@@ -39,9 +41,6 @@ class Traveller:
     @property
     def name(self) -> str:
         return self.character.name
-
-
-Named = TypeVar("Named", Land, Relationship, Traveller)
 
 
 def relationships(library: Library) -> list[Relationship]:
@@ -117,7 +116,7 @@ def _trial(form: Form, kin: Mapping[str, Relationship]) -> Trial:
 
 def _way(form: Form, kin: Mapping[str, Relationship]) -> Way:
     relationship = form.choice("relationship", kin)
-    style = form.choice("style", _STYLES, relationship.style)
+    style: Style = form.choice("style", _STYLES, relationship.style)
     return Way(
         action=re.sub(r"(?i)^(?:i )?(?:try to )?", "", form.text("action", required=True)).rstrip(". "),
         against=definite(form.text("against", MAX_OPPONENT - len("the "), required=True)),
@@ -139,7 +138,7 @@ def _gathered(library: Library, folder: str, load: Callable[[Path], Any]) -> lis
     """Ours, and those in `home/beads/`, which replace ours of the same name."""
     found = {fold(one.name): one for one in map(load, sorted((SHIPPED / "beads" / folder).glob("*.toml")))}
     sources: dict[str, Path] = {}
-    for path in own_files(library, f"beads/{folder}"):
+    for path in _own_files(library, folder):
         try:
             if path.suffix.lower() != ".toml":
                 raise BadFile(f"{path}: its name should end in .toml.")
@@ -150,3 +149,16 @@ def _gathered(library: Library, folder: str, load: Callable[[Path], Any]) -> lis
         except BadFile as error:
             library.complain(f"{str(error).rstrip('.')}. It is left out.")
     return list(found.values())
+
+
+def _own_files(library: Library, name: str) -> list[Path]:
+    """Without what editors and file browsers leave behind."""
+    if not library.home or not (folder := library.home / "beads" / name).is_dir():
+        return []
+    try:
+        paths = sorted(path for path in folder.iterdir() if path.is_file())
+    except OSError as error:
+        library.complain(f"{folder}: {error.strerror or error}.")
+        return []
+    litter = ("~", ".bak", ".swp", "thumbs.db", "desktop.ini")
+    return [path for path in paths if path.name[0] not in ".#" and not path.name.lower().endswith(litter)]

@@ -15,10 +15,10 @@ T = TypeVar("T")
 class Form:
     def __init__(self, where: str, values: Any, keys: str) -> None:
         self.where = where
-        if type(values) is not dict:
+        given: Any = values
+        if not isinstance(values, dict):
             raise BadFile(f"{where} should be a table of keys and values.")
         known = {f"{key}s": key for key in keys.split()} | {key: key for key in keys.split()}
-        given: Any = values
         self._values: dict[str, Any] = {}
         for key, value in given.items():
             if (name := self.known("the key", key, known)) in self._values:
@@ -54,7 +54,7 @@ class Form:
 
     def tables(self, key: str, keys: str, most: int = MAX_LIST) -> list["Form"]:
         value: Any = self._values.get(key, [])
-        items: Any = value if type(value) is list else [value]
+        items: Any = [value] if not isinstance(value, list) else self._values.get(key, [])
         if not 1 <= len(items) <= most:
             raise BadFile(f"{self.where}: there should be 1 to {most} of {key}, not {len(items):,}.")
         return [Form(f"{self.where}, {key} {number}", item, keys) for number, item in enumerate(items, 1)]

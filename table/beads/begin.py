@@ -58,9 +58,10 @@ def laid_out(
     met = Counter(way.relationship for trial in trials for way in trial.ways)
     kin = {one.name: one for one in everyone if welcome(one.name) or one.name in met}
     local = chance.sample(list(met), len(met))
+    pool = amounts.pool(len(setup.players))
     holdings: list[Holding] = []
     for who, home in zip(setup.players, cycle(local)):
-        holding = Holding(Beads(amounts.pool, amounts.pool, amounts.pool))
+        holding = Holding(Beads(pool, pool, pool))
         friends = [name for name in own.get(fold(who.name), ()) if name in kin] or _friends(who, kin, chance)
         for name, beads in [*zip(friends, STRINGS, strict=False), (home, HOME_STRING)]:
             holding = holding.strung(name, kin[name].kind, beads)

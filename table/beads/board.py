@@ -66,7 +66,7 @@ def _wager(known: Known, wager: Wager, difficulty: str) -> Panel:
     for side in wager.sides:
         name, active = capital(known.name(side.seat).removeprefix("the ")), side.seat in known.bidders
         sealed = "sealed" if side.seat in known.committed else ""
-        piles = (Pile(terms.kind, side.count),) if wager.shown else ()
+        piles = (Pile(terms.kind, side.total),) if wager.shown else ()
         rows.append(
             Row(name, sealed or ("" if piles else "choosing"), piles, side.seat or None, active=active)
         )
@@ -107,7 +107,8 @@ def _traveller(record: Record[Journey], seat: int, *, strings: bool) -> Panel:
     about = record.setup.player(seat).about
     rows = [Row("pools", "", _piles(holding.pools, empty=True), seat, active=known.turn == seat, about=about)]
     for name, beads in holding.strings.items() if strings else ():
-        about = f"{capital(known.relationship(name).gift or name)}. It fits {ahead(known)[name]} of the trials ahead."
+        gift = capital(known.relationship(name).gift or name)
+        about = f"{gift}. It fits {ahead(known)[name]} of the trials ahead."
         rows.append(
             Row(
                 name, "" if beads.count else "burnt", _piles(beads), seat, active=name in fitting, about=about

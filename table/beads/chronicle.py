@@ -71,7 +71,7 @@ def _deed(record: Record[Journey], deed: Deed) -> dict[str, Any]:
             "style": wager.terms.style,
             "kind": wager.terms.kind,
             **_side(wager.actor),
-            "against": wager.resister.count,
+            "against": wager.resister.total,
             "won": wager.won,
             "opponent": wager.terms.against,
             "rival": _rival(known, wager.resister),
@@ -80,7 +80,7 @@ def _deed(record: Record[Journey], deed: Deed) -> dict[str, Any]:
 
 
 def _side(side: Side) -> dict[str, Any]:
-    counts = {"held": side.held, "committed": side.count, "burnt": side.burnt, "kept": side.kept}
+    counts = {"held": side.held, "committed": side.total, "burnt": side.burnt, "kept": side.kept}
     return {"relationship": side.relationship, **counts}
 
 

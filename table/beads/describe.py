@@ -28,7 +28,8 @@ def goal(known: Known) -> str:
 
 def terms_line(terms: Terms) -> str:
     article = "An" if terms.style == "escalating" else "A"
-    line = f"{article} {terms.style} wager of {terms.kind.title()}, with {terms.relationship}, against {terms.against}"
+    line = f"{article} {terms.style} wager of {terms.kind.title()}, with {terms.relationship}"
+    line += f", against {terms.against}"
     return line + (", which cannot raise." if terms.style == "escalating" and not terms.raises else ".")
 
 
@@ -70,7 +71,7 @@ def describe(event: m.Event, journey: Journey, setup: Setup) -> list[Passage]:
             return [replace(_told("telling", words), seat=player, mark=mark, deed=deed_id)]
         case m.Offered(player, relationship, kind, beads):
             held = known.holding(player).held(relationship, kind)
-            text = f"{known.name(player)} offers {beads} {kind.title()} to {relationship}, whose string now has {held}."
+            text = f"{known.name(player)} offers {beads} {kind.title()} to {relationship}, making {held}."
             return [Passage("wager", text, seat=player)]
         case m.Restored(player, kind, beads):
             return [
@@ -80,7 +81,7 @@ def describe(event: m.Event, journey: Journey, setup: Setup) -> list[Passage]:
             return [Passage("note", f"{known.name(player)} lets the turn go by.", seat=player)]
         case m.TrialEnded(won):
             trial, wins = known.land.trials[known.day - 1], sum(known.results)
-            text = f"{trial.name} is {'won' if won else 'lost'}. Trials won: {wins} of the {known.needed} needed."
+            text = f"{trial.name}: {'won' if won else 'lost'}. That makes {wins} of {len(known.results)}."
             return [Passage("fate", text, mark="saved" if won else "lost")]
         case m.SaidAside(player, text):
             return [Passage("aside", text, known.name(player), player)]
@@ -97,7 +98,7 @@ def _told(kind: PassageKind, words: Words) -> Passage:
 
 
 def _shown(known: Known, wager: Wager, bids: dict[int, Bid]) -> str:
-    score = ", ".join(f"{known.name(side.seat)} {side.count}" for side in wager.sides)
+    score = ", ".join(f"{known.name(side.seat)} {side.total}" for side in wager.sides)
     if not wager.raised:
         return f"The stakes are shown: {score}."
 
@@ -116,14 +117,14 @@ def _settled(known: Known, deed: Deed, wager: Wager) -> str:
         "cap": "The raising is over. ",
     }.get(wager.close or "", "")
     name, kind = known.name(deed.player), wager.terms.kind.title()
-    tie = " (a tie goes to whoever resists)" if wager.actor.count == wager.resister.count else ""
-    result = f"{name} {'wins' if deed.won else 'loses'}, {wager.actor.count} to {wager.resister.count}{tie}."
+    tie = " (a tie goes to whoever resists)" if wager.actor.total == wager.resister.total else ""
+    result = f"{name} {'wins' if deed.won else 'loses'}, {wager.actor.total} to {wager.resister.total}{tie}."
 
     def returned(side: Side) -> str:
         who = f" to {known.name(side.seat)}" if deed.against else ""
         back = f"{side.relationship} gives back {side.kept}{who}; " if side.kept else ""
         whose = f" from {known.name(side.seat)}" if deed.against and not side.kept else ""
-        return capital(f"{back}the land takes {side.count - side.kept or 'no'} {kind}{whose}.")
+        return capital(f"{back}the land takes {side.total - side.kept or 'no'} {kind}{whose}.")
 
     meat = f" There is meat for {known.meat} Flesh." if deed.won and deed.aim == "hunt" else ""
     return " ".join([why + result, *(returned(side) for side in wager.sides if side.seat != LAND)]) + meat
@@ -165,20 +166,17 @@ def _narrated(event: m.Narrated, known: Known) -> list[Passage]:
 def _strings(known: Known, player: int) -> str:
     def change(name: str, now: int) -> str:
         then = known.started[player - 1].strings.get(name, NONE).count
-        return (
-            f"{name} stayed at {now}"
-            if now == then
-            else f"{name} {'grew' if now > then else 'burned'} from {then} to {now}"
-        )
+        changed = f"{'grew' if now > then else 'burned'} from {then} to"
+        return f"{name} {'stayed at' if now == then else changed} {now}"
 
     strings = known.holding(player).strings
-    return f"{known.name(player)}'s strings: {', '.join(change(name, beads.count) for name, beads in strings.items())}."
+    changes = ", ".join(change(name, beads.count) for name, beads in strings.items())
+    return f"{known.name(player)}'s strings: {changes}."
 
 
 def _fate(known: Known, player: int) -> Passage:
     devils = ", ".join(devil for devil, proposal in known.proposals.items() if proposal.pick == player)
     saved = player in (known.saved or ())
-    text = f"The devils {'would' if saved else 'would not'} save {known.name(player)}" + (
-        f" ({devils})." if devils else "."
-    )
+    spoke = f"Chosen by {devils}{'' if saved else ' alone'}" if devils else "Chosen by none"
+    text = f"{spoke}, {known.name(player)} {'is' if saved else 'is not'} found worth saving."
     return Passage("fate", text, seat=player, mark="saved" if saved else "lost")

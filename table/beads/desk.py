@@ -74,7 +74,7 @@ class Desk:
     def _forms(self, draft: LandCommand) -> list[Offer]:
         if isinstance(draft, m.Propose):
             return self._terms(draft)
-        if isinstance(draft, m.Commit):
+        if isinstance(draft, m.Commit | m.GiveIn):
             creature = self._table.record.state.creature
             return bidding.offers(self._jobs.known, LAND, creature, self._table.commit, masked=True)
 

@@ -54,7 +54,7 @@ class JourneyDirector(Director[Journey]):
     def offers(self, viewer: Viewer) -> list[Offer]:
         offers = self._seats.offers(viewer)
         if self._desk and 0 in viewer.seats:
-            offers = [*self._desk.offers(waiting=self._desk_decides()), *offers]
+            offers += self._desk.offers(waiting=self._desk_decides())
         if self.over and self.known.phase == "ended" and (viewer.host or viewer.seats):
             offers.append(self._seats.devils())
         return offers
@@ -131,9 +131,11 @@ class JourneyDirector(Director[Journey]):
         if known.results:
             parts.append(("trial", len(known.results)))
         if known.outcome:
-            parts += [("close", None), *(("epilogue", seat) for seat in known.players if known.day)]
+            parts.append(("close", None))
+            parts.extend(("epilogue", seat) for seat in known.players if known.day)
         if known.phase == "judged":
-            parts += [*(("reason", devil) for devil in DEVILS), ("fates", None)]
+            parts.extend(("reason", devil) for devil in DEVILS)
+            parts.append(("fates", None))
         return next((part for part in parts if part not in known.narrated), None)
 
     async def _narrate(self, occasion: m.Occasion, of: int | Devil | None) -> None:

@@ -39,7 +39,7 @@ def _director(table: "Table[Journey]") -> Director[Journey]:
 GAME = Game(
     name="beads",
     title="Beads",
-    blurb="Journey through a living land for something that your people need, wagering Flesh, Breath and Word.",
+    blurb="Cross a living land for what your people need, wagering Flesh, Breath and Word.",
     rules=RULES,
     least_players=1,
     length="days",

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ..table import Table
 
 Think = Callable[[Job[Any]], Awaitable[Any]]
-LandCommand = m.OpenDay | m.OpenEvening | m.Propose | m.Commit | m.Tell
+LandCommand = m.OpenDay | m.OpenEvening | m.Propose | m.Commit | m.GiveIn | m.Tell
 
 
 def lands_move(known: Known) -> bool:

@@ -17,8 +17,13 @@ def lesson(library: Library, number: int) -> dict[str, Any]:
     return lessons[(number - 1) % len(lessons)]
 
 
+def practising(known: Known) -> bool:
+    """The goal is told when practice is over or skipped."""
+    return known.guided and not known.day and ("goal", None) not in known.narrated
+
+
 def lessons_left(known: Known) -> bool:
-    return known.guided and not known.day and known.lessons < LESSONS and ("goal", None) not in known.narrated
+    return practising(known) and known.lessons < LESSONS
 
 
 def teach(library: Library, known: Known, learner: int) -> tuple[m.Teach, m.Act]:

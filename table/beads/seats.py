@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ...agents.beads.companion import Companion
-from ...agents.beads.terms import hunt_way
+from ...agents.beads.terms import hunt_way, ways_today
 from ...engine.beads import moves as m
 from ...engine.beads.beads import KINDS, Kind
 from ...engine.beads.game import legal
@@ -53,7 +53,7 @@ class Seats:
             return offers
         if speakers := self._held(viewer):
             offers.append(self._aside(speakers, seat))
-        if viewer.host and guide.lessons_left(known):
+        if viewer.host and guide.practising(known):
             skip = m.Narrate("goal", Words(goal(known), "oracle"))
             move = Move("skip", "Skip the rest of the practice", "k", place="menu")
             offers.append(Offer(move, lambda _: self._skip(skip), timeless=True))
@@ -78,7 +78,7 @@ class Seats:
                 f"act:{seat}",
                 {"action": way.action},
             )
-            for way in known.trial.ways
+            for way in ways_today(known)
         )
 
     def guidance(self, viewer: Viewer) -> tuple[str, str]:
@@ -199,7 +199,8 @@ class Seats:
         choices = tuple(
             (
                 one.name,
-                f"{one.name} ({one.kind.title()} {holding.held(one.name, one.kind)}, {coming[one.name]} trials ahead)",
+                f"{one.name} ({holding.held(one.name, one.kind)} {one.kind.title()}, "
+                f"fits {coming[one.name]} ahead)",
             )
             for one in everyone
         )
