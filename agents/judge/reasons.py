@@ -14,7 +14,7 @@ from ..story.care import offends
 from .parting import parting
 
 QUOTE_LENGTH = 110
-LAST_WORDS_LENGTH = 70
+LAST_WORDS_LENGTH = 90
 _ANY_TABLE = Care()
 
 
@@ -49,7 +49,7 @@ async def reason(
     lines = [say("claim", name=pick, deeds=cited) if cited else _filled(voices["deeds"]["none"], name=pick)]
     if close and runner_up:
         lines.append(say("close", other=runner_up))
-    words = _quote(last_words, LAST_WORDS_LENGTH)
+    words = _whole_sentences(last_words)
     own = say("heard", words=words) if words else say("parting")
     written = await parting(teller, library, devil, last_words, care, seed)
     return Words(" ".join([*lines, written or own]), "model" if written else "oracle")
@@ -74,3 +74,10 @@ def _cited(deeds: Sequence[tuple[str, bool]], forms: dict[str, str]) -> str:
 def _quote(text: str, length: int) -> str:
     text = clean(text).strip('“”" ').rstrip(".,;: ")
     return text if len(text) <= length else text[:length].rsplit(" ", 1)[0].rstrip(".,;: ") + "…"
+
+
+def _whole_sentences(last_words: str) -> str:
+    """As many opening sentences as can be quoted uncut, which may be none."""
+    text = clean(last_words).strip('“”" ')
+    ends = [found.end() for found in re.finditer(r"[.!?…]+(?= )|$", text) if found.end() <= LAST_WORDS_LENGTH]
+    return text[: max(ends, default=0)].rstrip(".,;: ")

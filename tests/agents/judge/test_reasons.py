@@ -101,3 +101,10 @@ async def test_the_oracle_keeps_out_what_the_table_asks():
             ORACLE, LIBRARY, "blue", "Kofi", DEEDS, care=Care(keep_out=("whales",)), seed=seed
         )
         assert "whale" not in words.text
+
+
+async def test_last_words_are_never_cut_short():
+    ramble = "and so on " * 12
+    first = await reason(ORACLE, LIBRARY, "red", "Kofi", [], last_words=f"Feed my cat. Then {ramble}")
+    assert "“Feed my cat”" in first.text
+    assert "“" not in (await reason(ORACLE, LIBRARY, "red", "Kofi", [], last_words=ramble)).text
