@@ -52,7 +52,7 @@ def judge(
         click.echo(to_json(chronicle(judgement, place)))
     else:
         width = min(max(shutil.get_terminal_size().columns, 40), _WIDEST) if sys.stdout.isatty() else 10_000
-        click.echo(report.report(judgement, place.name if place else "", width))
+        click.echo(report.report(judgement, place.name if place and setting else "", width))
 
 
 def _read(file: str | None) -> bytes:

@@ -3,6 +3,7 @@
 import codecs
 import re
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _WESTERN = re.compile(r"(?<=[A-Za-z])[ß-öø-ü]|(?<![a-z])[À-ÖØ-Üà-öø-ü](?=[A-Za-z])|[“”‘’–—…•£€°«»\xa0]")
+_STRAIGHTENED = str.maketrans({"“": '"', "”": '"', "\u00a0": " ", "\ufeff": None, "\x1a": None})
 
 
 class BadFile(Exception):
@@ -71,7 +73,13 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path)
     try:
-        return tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise BadFile(f"{path} is nested too deeply.") from None
+    except ValueError as error:
+        # Word processors curl the quotes and slip in other spaces.
+        with suppress(ValueError, RecursionError):
+            return tomllib.loads(text.translate(_STRAIGHTENED))
         raise BadFile(f"{path}: {error}") from None

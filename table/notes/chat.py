@@ -12,7 +12,7 @@ _TIME = r"\d{1,2}[:.h]\d\d(?:[:.]\d\d(?:\.\d+)?)?(?: ?[ap]\.? ?m\b\.?)?(?:Z| UTC
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DATE = (
     rf"(?:\d{{1,4}}[./-] ?(?:\d{{1,2}}|{_MONTH})[./-] ?\d{{1,4}}\.?|today|yesterday"
-    rf"|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+    r"|\d{1,2}/\d{1,2}|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?"
     rf"|(?:{_MONTH} \d{{1,2}}(?:st|nd|rd|th)?|\d{{1,2}} {_MONTH})(?:,? \d{{4}})?)"
 )
 _WHEN = rf"(?:(?:{_DATE},? ?(?:at |T)?){{0,2}}{_TIME}(?:, {_DATE})?)"
@@ -68,7 +68,7 @@ def messages(lines: list[str]) -> Iterator[Said]:
             speaker = name
             if not said.text:
                 continue
-        elif found := _IRC.fullmatch(text):
+        elif found := _IRC.fullmatch(text) or _bracketed(text):
             said.speaker, said.text, said.chat = found[1].strip(), found[2], True
         elif said.chat and len(cells := [clean(cell) for cell in raw.split("\t") if cell.strip()]) == 3:
             said.speaker, said.text = cells[1].removesuffix(":"), cells[2]
@@ -85,6 +85,12 @@ def messages(lines: list[str]) -> Iterator[Said]:
             said.speaker, said.text, said.carried = speaker, text, speaker is not None
             said.chat |= said.carried
         yield said
+
+
+def _bracketed(text: str) -> re.Match[str] | None:
+    """As in "[Noor] I hold the door", but not "[H] Noor holds the door"."""
+    found = re.fullmatch(r"\[([^\[\]]{2,40})\]:? (.+)", text)
+    return found if found and _is_handle(found[1]) and found[1].lower() not in _NOT_HANDLES else None
 
 
 def _undressed(text: str, said: Said) -> str:

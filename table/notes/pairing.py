@@ -137,10 +137,10 @@ class Pairing:
         if not entry:
             if toss.payers:
                 self.notes.object(said.line, "A tribute is paid, but no deed comes before it.")
-            elif not (
-                last and toss.flip == last.deed.result and (not line.after or self.telling(line.after))
-            ):
+            elif not last or toss.flip != last.deed.result:
                 self.notes.skip(said.line, said.raw, "a coin with no deed before it")
+            elif not (line.after and self.telling(line.after)):
+                self.notes.skip(said.line, said.raw, "repeats the result")
             return True
         if toss.payers == [""] and toss.named not in (None, entry.deed.player):
             toss.payers = [toss.named or ""]

@@ -15,7 +15,8 @@ _QUOTED = 70
 
 def summary(notes: Notes) -> str:
     deeds = f"{len(notes.deeds):,} deed{'' if len(notes.deeds) == 1 else 's'}"
-    return f"Read as {notes.shape}: {deeds} by {_and(notes.players)}."
+    title = f", titled “{notes.title}”" if notes.title else ""
+    return f"Read as {notes.shape}{title}: {deeds} by {_and(notes.players)}."
 
 
 def skipped(notes: Notes) -> Iterator[str]:

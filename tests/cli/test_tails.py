@@ -16,8 +16,13 @@ def run(tmp_path):
 
 
 def test_three_kinds_of_outcome_name_the_player(run):
-    lines = run("swim the river", "--player", "Mara", "--seed", "1").stdout.splitlines()
-    assert [line.split(":")[0] for line in lines] == ["1. A cost", "2. A danger", "3. A turn"]
+    lines = run("swim the river", "--player", "Mara", "--seed", "1", "--count", "12").stdout.splitlines()
+    assert [line.split(":")[0] for line in lines[:4]] == [
+        "1. A cost",
+        "2. A danger",
+        "3. A turn",
+        "4. A cost",
+    ]
     assert any("Mara" in line for line in lines)
 
 

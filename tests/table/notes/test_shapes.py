@@ -395,3 +395,27 @@ def test_old_western_encodings_keep_their_accents(encoding):
 def test_an_old_cyrillic_encoding_is_recognised():
     text = "Мария: идёт в тёмный гараж навстречу рычанию (H)\nИван: отдаёт мальчику своё пальто (T)\n"
     assert read_notes(text.encode("cp1251"), "notes").players == ("Мария", "Иван")
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "Fri 21:03 {}: {}",
+        "Mar 14, 2026 9:03 PM - {}: {}",
+        "14.03.26, 21:04 - {}: {}",
+        "[3/14, 9:05 PM] {}: {}",
+        "(21:06:00) {}: {}",
+        "2026-03-14T21:07:00Z {}: {}",
+        "[21:08] [{}] {}",
+        "21:08:11 From {} to Everyone: {}",
+        "{} (Today at 9:03 PM): {}",
+        "{}, 9:03 PM\n{}",
+    ],
+)
+def test_a_time_in_any_form_is_no_part_of_the_name_or_the_deed(form):
+    said = [("Mara", "I wade in"), ("Mara", "tails"), ("Teo", "I sing. Heads")]
+    notes = read_notes("\n".join(form.format(*one) for one in said).encode(), "notes")
+    assert [(deed.player, deed.action, deed.flip) for deed in notes.deeds] == [
+        ("Mara", "I wade in", "tails"),
+        ("Teo", "I sing", "heads"),
+    ]
