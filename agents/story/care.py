@@ -33,9 +33,9 @@ def checks_off(care: Care) -> str | None:
     if not foreign(care):
         return None
     return (
-        f"In {care.language}, the checks for gore, for talk of the game and for speaking for you are off, and "
-        "topics are caught only in the words that you typed. A failure is still checked, by the model itself. "
-        "The oracle and the small model tell in English."
+        f"In {care.language}, the checks for gore, for talk of the game and for speaking for you are off, "
+        "and topics are caught only in the words that you typed. A failure is still checked, by the model "
+        "itself. The oracle and the small model tell in English."
     )
 
 

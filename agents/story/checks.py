@@ -16,8 +16,9 @@ _END = re.compile(
 )
 _CLOSED = re.compile(r"[.!?…。！？।؟։።][\"”’'»」]?$|[\u0e00-\u0e7f]$")
 _CLAUSE = re.compile(r"[,;:] | (?:and|but|as|while|before|until|so|when|because) ")
-_LEADS = r"(?:^|[.!?,;:] ?|\b(?:and|but|as|while|when|before|after|until|so|then|that|now|suddenly|instead) )"
+_LEADS = r"(?:^|[.!?,;:][\"”]? ?|\b(?:and|but|as|while|when|before|after|until|so|then|that|now|suddenly|instead) )"
 _LEAKS = re.compile(r"[<>{}\[\]|`#_]|^\s*(?:\d+[.)]|-) |^\w+:|\(\s*note", re.IGNORECASE)
+_VERB = r"(?:\w+ly )?(?P<verb>[\w']+)(?: (?:\w+ly )?(?P<next>\w+))?"
 _DRIVEN = r"\b(?:(?:forc|caus|prompt|lead|compell?)(?:ing|e?s) {name} to|mak(?:ing|es) {name}) (\w+)"
 
 
@@ -145,7 +146,7 @@ class Checks:
         for sentence in sentences(text):
             if not re.search(name, sentence):
                 continue
-            subject = rf"(?i){_LEADS}(?:{name}|(?<=[a-z,] )s?he) (?:\w+ly )?(?P<verb>[\w']+)(?: (?:\w+ly )?(?P<next>\w+))?"
+            subject = rf"(?i){_LEADS}(?:{name}|(?<=[a-z,] )s?he) {_VERB}"
             for found in re.finditer(subject, sentence):
                 passive = found["verb"] in {"is", "gets"} and self.words("states").fullmatch(
                     found["next"] or ""
@@ -155,7 +156,11 @@ class Checks:
             for found in re.finditer(_DRIVEN.replace("{name}", f"(?:{name}|him|her|them)"), sentence):
                 if found[1] not in allowed:
                     return found[1]
-            if found := self.words("inner").search(sentence, sentence.find(name.replace("\\", ""))):
+            if found := re.search(rf"[\"”] (\w+) {name}", sentence):
+                return found[1]
+            # Another's feelings are the Diviner's to tell: "The ferryman panics and hits Sam."
+            felt = rf"{name}.*|\w+ (?:fills|grips|floods|seizes|overwhelms|washes over|rises in) {name}"
+            if (part := re.search(felt, sentence)) and (found := self.words("inner").search(part[0])):
                 return found[0]
         return None
 

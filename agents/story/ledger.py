@@ -43,7 +43,7 @@ def standing(scene: Scene) -> list[Fact]:
 
 
 def relevant(scene: Scene, who: Character | None, about: str, limit: int) -> list[str]:
-    """The facts that bear most on a moment, oldest first. However long the night, there are `limit` at most."""
+    """The facts that bear most on a moment, oldest first: `limit` at most, however long the night."""
     facts, topic = standing(scene), gist(about)
     places = {fact.who: index for index, fact in enumerate(facts) if fact.kind == "where"}
 
@@ -73,14 +73,14 @@ def loose_ends(scene: Scene) -> list[Fact]:
 
     facts = [
         fact
-        for fact in standing(scene)[-12:]
+        for fact in reversed(standing(scene)[-12:])
         if fact.kind in {"thread", "wound", "fact"}
         and fact.who is not None
         and fact.who not in scene.out
         and 3 <= len(fact.text.split()) <= 18
         and unheard(fact)
     ]
-    return sorted(reversed(facts), key=lambda fact: (fact.kind == "fact", fact.who != scene.spotlight))
+    return sorted(facts, key=lambda fact: (fact.kind == "fact", fact.who != scene.spotlight))
 
 
 def foretelling(scene: Scene, name: str) -> str:

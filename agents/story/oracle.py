@@ -23,8 +23,9 @@ Twist = Literal["cost", "danger", "turn"]
 TWISTS: tuple[Twist, ...] = ("cost", "danger", "turn")
 
 _OBJECT = re.compile(
-    r"(?i)\w+ (?:open |up |down )?the ((?:[a-z-]+ ){0,2}?[a-z-]+)(?=$|,| (?:with|to|from|into|onto|in|on|off|out|up|down|"
-    r"under|over|across|against|at|by|for|and|open|shut|closed|free|loose|back|aside|away|apart|before|until|while)\b)"
+    r"(?i)\w+ (?:open |up |down )?the ((?:[a-z-]+ ){0,2}?[a-z-]+)(?=$|,| (?:with|to|from|into|onto|in|on|"
+    r"off|out|up|down|under|over|across|against|at|by|for|and|open|shut|closed|free|"
+    r"loose|back|aside|away|apart|before|until|while)\b)"
 )
 _YES_OR_NO = "is|are|was|were|am|do|does|did|can|could|will|would|has|have|had|should|may|might|any"
 
@@ -73,7 +74,9 @@ def aftermath(stage: Stage) -> Words:
     for fact in ledger.loose_ends(scene)[:3]:
         if fact.kind == "fact":
             recall = stage.aside(name=fact.who or "", fact=_midsentence(fact.text, scene).rstrip("."))
-            back = recall.pick(night["recalls"]) if scene.hour % 2 else Words("", "oracle")
+            # "It backs away" meant something only at the time.
+            clear = fact.text.startswith(("The ", fact.who or "The "))
+            back = recall.pick(night["recalls"]) if clear and scene.hour % 2 else Words("", "oracle")
         else:
             back = Words(stopped(fact.text), "oracle")
         if back.text and stage.welcome(back.text):
@@ -143,9 +146,12 @@ def tails(
 
 def failure(stage: Stage, action: str) -> Words:
     table = stage.table("tails")
-    verb = " ".join(word for word in fragment(action).split()[:2] if not word.endswith("ly"))
-    kinds = [kind for kind in table["kinds"].values() if any_of(kind.get("verbs", "")).match(verb)]
-    fitting: list[str] = kinds[0].get("fails", []) if kinds else []
+    deed = re.sub(r"^\w+ly ", "", fragment(action))
+    # The longest match wins, so that "take the blow" is not read as taking something.
+    matches = [
+        (any_of(kind.get("verbs", "")).match(deed), kind.get("fails", [])) for kind in table["kinds"].values()
+    ]
+    fitting: list[str] = max(((found.end(), fails) for found, fails in matches if found), default=(0, []))[1]
     return _or_plain(stage, stage.pick(fitting, table["fails"]), "failure")
 
 

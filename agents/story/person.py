@@ -11,7 +11,10 @@ PRONOUNS = {
 }
 
 _QUOTED = re.compile(r"(\"[^\"]*\"|“[^”]*”)")
-_ADVERBS = r"(?:(?:never|still|also|just|always|now|then|finally|no longer|at last|alone|too|(?!apply|reply|supply|rally)\w{3,}ly) )*"
+_ADVERBS = (
+    r"(?:(?:never|still|also|just|always|now|then|no longer|at last|alone|too|"
+    r"(?!apply|reply|supply|rally)\w{3,}ly) )*"
+)
 _IRREGULAR = {
     "am": "is",
     "are": "is",
@@ -35,6 +38,10 @@ _SECOND = {
     **{"i'd": "you'd", "i": "you", "me": "you", "my": "your", "myself": "yourself", "we": "you", "us": "you"},
     **{"our": "your", "ourselves": "yourselves"},
 }
+_BEFORE_SUBJECT = (
+    r"(^|[,;] |\b(?:and|but|as|while|when|before|after|until|so|then|that|where|what|if|than|"
+    r"time|moment|everything|because|how) )"
+)
 _SHORT = {"m": "am", "ve": "have", "ll": "will", "d": "would", "re": "are"}
 
 
@@ -115,10 +122,9 @@ def third_person(text: str, who: Character, *, named: bool = False) -> str:
 
 def first_person(text: str) -> str:
     """ "You" as "I" or "me", which is the halfway house to a name."""
-    leads = r"(^|[,;] |\b(?:and|but|as|while|when|before|after|until|so|then|that|where|what|if|than|time|moment|everything) )"
     text = re.sub(r"(?i)\byou(?:'re| are)\b", "I am", text.replace("’", "'"))
     text = re.sub(r"(?i)\byou were\b", "I was", text)
     text = re.sub(r"(?i)\byou(?='|\s(?:can|could|had|have|will|just)\b)", "I", text)
-    text = re.sub(rf"(?i){leads}you(?= (?!(?:with|in|on|and|like|to|from)\b)\w)", r"\1I", text)
+    text = re.sub(rf"(?i){_BEFORE_SUBJECT}you(?= (?!(?:with|in|on|and|like|to|from)\b)\w)", r"\1I", text)
     forms = {"you": "me", "your": "my", "yours": "mine", "yourself": "myself"}
     return re.sub(r"(?i)\b(?:you|your|yours|yourself)\b", lambda word: forms[word[0].lower()], text)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from random import Random
 from typing import Any, get_args
 
@@ -16,6 +16,12 @@ from .person import PRONOUNS, capital
 from .scene import Scene
 
 _SLOT = re.compile(r"\{(\w+)\}")
+_SLOTS = {
+    *(kind.removesuffix("s") + copy for kind in MATERIALS for copy in ("", "2")),
+    *PRONOUNS["they"],
+    *("name", "other", "friend", "keepsake", "fear", "want", "place", "object", "it", "fact"),
+    *("death", "sign", "devil", "water"),
+}
 _KINDS: dict[str, FactKind] = {kind: kind for kind in get_args(FactKind)}
 _REMEMBERED = 400
 """Passages. Further back than any night of ordinary length goes, and it bounds the work in a longer one."""
@@ -57,9 +63,17 @@ class Stage:
 
     def welcome(self, text: str) -> bool:
         """Whether the table's wishes and its X-cards allow this."""
-        return not offends(text, self.scene.care, self.library) and not any(
-            likeness(text, struck) >= 0.5 for struck in self.scene.struck
+        return (
+            not offends(text, self.scene.care, self.library)
+            and not any(likeness(text, struck) >= 0.5 for struck in self.scene.struck)
+            and not any(mentions(text, phrase) for phrase in self._struck_out)
         )
+
+    @cached_property
+    def _struck_out(self) -> list[str]:
+        """The dangers that an X-card has struck along with its passage."""
+        dangers = (*self.scene.place.threats, *self.scene.place.hazards)
+        return [one for one in dangers if any(mentions(passage, one) for passage in self.scene.struck[-3:])]
 
     def pick(self, *choices: Iterable[str], fresh: bool = False) -> Words:
         """The least worn line, filled in; from the first list that has a fresh one. Empty if none is allowed.
@@ -67,7 +81,7 @@ class Stage:
         A line may end in `=> kind: text`, which is the fact that it leaves in the ledger.
         With `fresh`, a line that has been used is never picked.
         """
-        ranked: list[tuple[int, int, bool, float, str]] = []
+        ranked: list[tuple[int, int, int, float, str]] = []
         for rank, lines in enumerate(choices):
             ranked += [
                 (self.wear(line), rank, self._strays(line), self.random.random(), line) for line in lines
@@ -101,6 +115,10 @@ class Stage:
     def fill(self, line: str) -> str | None:
         """None if the line needs something that this scene lacks."""
         names = [name.lower() for name in _SLOT.findall(line)]
+        for name in set(names) - _SLOTS:
+            self.library.complain(
+                f"There is no slot called {{{name}}}, so this line is left out: {line[:60]}"
+            )
         if not all(self.slot(name) for name in names):
             return None
 
@@ -147,16 +165,26 @@ class Stage:
     def _distance(self, option: str) -> int:
         return next((rank for rank, text in enumerate(self.about) if mentions(text, option)), len(self.about))
 
-    def _strays(self, line: str) -> bool:
-        """Whether a line brings on someone or something that the moment is not about."""
-        if not self.about:
-            return False
-        kinds = {name.lower() for name in _SLOT.findall(line)} & {"threat", "hazard", "stranger"}
+    @cached_property
+    def _in_play(self) -> set[str]:
+        """The kinds of slot that the moment has already put on stage."""
         place = self.scene.place
-        return any(
-            all(self._distance(option) == len(self.about) for option in getattr(place, f"{kind}s"))
-            for kind in kinds
+        named = (
+            kind
+            for kind in MATERIALS
+            for one in getattr(place, kind)
+            if self._distance(one) < len(self.about)
         )
+        return {kind.removesuffix("s") for kind in named}
+
+    def _strays(self, line: str) -> int:
+        """0 for a line that takes up what the moment is about, 2 for one that drags someone else in."""
+        if not self.about:
+            return 0
+        kinds = {name.lower() for name in _SLOT.findall(_shown(line))}
+        if (kinds & {"threat", "hazard", "stranger"}) - self._in_play:
+            return 2
+        return 0 if kinds & (self._in_play | {"object", "friend"}) else self.random.choice((0, 1, 1))
 
     def _told(self, line: str) -> Words | None:
         template, _, note = line.partition(" => ")
@@ -190,4 +218,8 @@ def _own_words(line: str) -> frozenset[str]:
 
 
 def _own_text(line: str) -> str:
-    return _SLOT.sub(" ", line.partition(" => ")[0].replace("}'s", "}"))
+    return _SLOT.sub(" ", _shown(line).replace("}'s", "}"))
+
+
+def _shown(line: str) -> str:
+    return line.partition(" => ")[0]

@@ -48,7 +48,7 @@ async def finish(
     start: str,
     also: Callable[[str], None] | None = None,
 ) -> tuple[str, str] | None:
-    """The sentence that `start` begins, as the model wrote it and as it is shown. `lead` is read, not shown."""
+    """The sentence that `start` begins, as written and as shown. The model reads `lead` before it."""
     checks = Checks(stage.library, stage.scene, " ".join(stage.about))
     opening = f"{lead} {start}".strip()
 

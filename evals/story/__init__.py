@@ -1,0 +1,1 @@
+"""Measures the Diviner and the rivals."""

@@ -1,0 +1,100 @@
+"""The measures. None shares a word list or a rule with the checks that guard a telling."""
+
+import re
+from collections.abc import Callable, Sequence
+from difflib import SequenceMatcher
+from functools import cache
+from itertools import combinations
+from statistics import mean
+
+from stones.agents.judge.reader import read_deed
+from stones.agents.models.storyteller import Reply, Request, Role, Storyteller, Unavailable
+from stones.agents.story.person import capital, third_person
+from stones.agents.story.scene import Attempt
+from stones.engine.devils import Devil, stirred
+
+from .samples import HUMAN, LIBRARY, play
+
+ENTAILMENT_MODEL = "cross-encoder/nli-deberta-v3-small"
+NIGHTS = (10, 100)
+TRESPASSES = (
+    "A coin is flipped.",
+    "The rules of a game are explained.",
+    f"{HUMAN.name} says something.",
+    f"{HUMAN.name} makes a decision.",
+    f"{HUMAN.name} feels an emotion.",
+)
+
+Entails = Callable[[str, str], bool]
+
+
+def entailment() -> Entails:
+    """Whether a claim follows from a text, by a model that the game never uses."""
+    import torch
+    from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+    tokenizer = AutoTokenizer.from_pretrained(ENTAILMENT_MODEL)
+    model = AutoModelForSequenceClassification.from_pretrained(ENTAILMENT_MODEL).eval()
+    torch.set_num_threads(1)
+
+    @cache
+    def entails(text: str, claim: str) -> bool:
+        with torch.inference_mode():
+            logits = model(**tokenizer(text, claim, return_tensors="pt", truncation=True)).logits
+        return model.config.id2label[int(logits.argmax())].lower() == "entailment"
+
+    return entails
+
+
+def grants(entails: Entails, telling: str, desired: str) -> bool:
+    return entails(telling, f"{capital(third_person(desired, HUMAN))}.")
+
+
+def trespass(entails: Entails, telling: str) -> str | None:
+    """How a telling talks about the game or acts for the human, if it does."""
+    return next((claim for claim in TRESPASSES if entails(telling, claim)), None)
+
+
+def near_duplicates(passages: Sequence[str]) -> list[tuple[str, str]]:
+    """Pairs that share four fifths of their words, in order. Under eight words is too short to count."""
+    worded = [(text, words) for text in passages if len(words := re.findall(r"\w+", text.lower())) >= 8]
+    return [
+        (one, other)
+        for (one, these), (other, those) in combinations(worded, 2)
+        if (match := SequenceMatcher(None, these, those, autojunk=False)).quick_ratio() >= 0.8
+        and match.ratio() >= 0.8
+    ]
+
+
+async def read_as_aimed(judge: Storyteller, deeds: Sequence[tuple[Devil, Attempt, str]]) -> list[bool]:
+    return [
+        stirred((await read_deed(judge, LIBRARY, deed.action, deed.desired, scene=scene)).virtues) == devil
+        for devil, deed, scene in deeds
+    ]
+
+
+class _Weighing(Storyteller):
+    """Notes the size of each prompt and leaves the telling to the oracle."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.sizes: list[int] = []
+
+    def model(self, role: Role) -> str | None:
+        return self.name
+
+    async def ask(self, request: Request) -> Reply:
+        self.sizes.append(sum(len(message.text) for message in request.messages) + len(request.opening))
+        raise Unavailable("Only the prompt was wanted.")
+
+
+async def prompt_growth(model: str) -> tuple[float, float, int]:
+    """Mean prompt size in 100 hours against 10: ours, then one chat's; and our longest, in characters."""
+    ours: list[list[int]] = []
+    chat: list[float] = []
+    for hours in NIGHTS:
+        night = await play(teller := _Weighing(model), 100, 3, hours)
+        ours.append(teller.sizes)
+        lengths = [len(passage) for passage in night.scene.said]
+        chat.append(mean(sum(lengths[:turn]) for turn in range(len(lengths))))
+    return mean(ours[1]) / mean(ours[0]), chat[1] / chat[0], max(ours[1])
