@@ -1,9 +1,10 @@
 """What the page and the host say to each other. Only what is listed here ever leaves the host."""
 
 import json
-from dataclasses import asdict
+from collections.abc import Mapping
+from dataclasses import fields, replace
 from functools import lru_cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, cast
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
@@ -47,7 +48,14 @@ INCOMING: TypeAdapter[Incoming] = TypeAdapter(Annotated[Incoming, Field(discrimi
 
 
 def encode(value: Any) -> str:
-    return json.dumps(value, separators=(",", ":"))
+    return json.dumps(value, separators=(",", ":"), default=_plain)
+
+
+def _plain(value: Any) -> dict[str, Any]:
+    """Several times quicker than `asdict`, which copies everything."""
+    if isinstance(value, Mapping):
+        return dict(cast(Mapping[str, Any], value))
+    return {field.name: getattr(value, field.name) for field in fields(value)}
 
 
 @lru_cache(maxsize=2048)
@@ -58,13 +66,12 @@ def passage_json(passage: Passage) -> str:
 
 def sight_entry(sight: Sight) -> dict[str, Any]:
     """Without the notice or the usage, which can name the host's files and services."""
-    board = asdict(sight.board)
-    board["panels"] = [panel for panel in board["panels"] if not panel["private"]]
+    board = replace(sight.board, panels=tuple(panel for panel in sight.board.panels if not panel.private))
     return {
         "title": sight.title,
         "moment": sight.moment,
         "board": board,
-        "moves": [asdict(move) for move in sight.moves],
+        "moves": sight.moves,
         "waiting": sight.waiting,
         "countdown": sight.countdown,
         "paused": sight.paused,
