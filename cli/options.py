@@ -17,8 +17,9 @@ from ..prompts.kinds import Care, Character, Place
 from ..prompts.library import Library
 from ..table.game import game_named
 from ..table.room import Plan, Room
-from ..table.settings import choose, home, load_settings
+from ..table.settings import home, load_settings
 from ..table.setup import Mode
+from .terminal import chosen
 
 UNNAMED = "Wanderer"
 
@@ -31,7 +32,7 @@ def say(text: str) -> None:
 @asynccontextmanager
 async def open_room(model: str | None, base_url: str | None, *, wait: bool = True) -> AsyncGenerator[Room]:
     """With `wait`, the model is downloaded and loaded first, and its faults are reported as they come."""
-    choice = choose(load_settings(home()), model, base_url)
+    choice = chosen(load_settings(home()), model, base_url)
     if choice is None:
         say("No storyteller is chosen, so the oracle speaks. For a language model, add --model local.")
     teller = storyteller_for(choice or Choice(), home())

@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..agents.models.choice import Choice, storyteller_for
-from ..table.settings import choose, home, load_settings
+from ..agents.models.storyteller import Unavailable
+from ..engine.rules import Malformed
+from ..table.settings import Settings, choose, home, load_settings
 
 if TYPE_CHECKING:
     from ..table.room import Plan
@@ -14,6 +16,17 @@ if TYPE_CHECKING:
 
 def has_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def chosen(settings: Settings, model: str | None, base_url: str | None) -> Choice | None:
+    """A model named just now must exist. One from the settings only earns a notice, so that it can be changed."""
+    choice = choose(settings, model, base_url)
+    if choice and model:
+        try:
+            choice.verify()
+        except Unavailable as error:
+            raise Malformed(str(error)) from None
+    return choice
 
 
 def open_app(
@@ -25,7 +38,7 @@ def open_app(
     from .host_hook import PhonesHook
 
     settings = load_settings(home())
-    choice = choose(settings, model, base_url)
+    choice = chosen(settings, model, base_url)
     app = StonesApp(
         home(),
         replace(settings, storyteller=choice),

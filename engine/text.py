@@ -16,7 +16,8 @@ _ESCAPES = re.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]{0,500
 _UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
 _FILLER = frozenset(
     "a an and again are as at be by for from her him his i in into is it its me more my of on once our "  # noqa: SIM905
-    "she he so that the their them then they this to try up us we with".split()
+    "she he so that the their them then they this to try up us we with "
+    "another just now one some still time yet".split()
 )
 
 
@@ -65,5 +66,8 @@ def gist(text: str) -> frozenset[str]:
 
 def likeness(one: str, other: str) -> float:
     """The share of the shorter text's gist that the longer has too, so padding hides no repeat."""
-    a, b = gist(one), gist(other)
+    return overlap(gist(one), gist(other))
+
+
+def overlap(a: frozenset[str], b: frozenset[str]) -> float:
     return 1.0 if a == b else len(a & b) / max(min(len(a), len(b)), 2)

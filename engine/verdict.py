@@ -5,20 +5,20 @@ from dataclasses import dataclass
 
 from .devils import DEVILS, Devil, Virtues
 from .rules import MIN_PLAYERS
-from .text import likeness
+from .text import gist, overlap
 
 
 @dataclass(frozen=True, slots=True)
 class Tuning:
     """The numbers behind the rulings. Each save keeps its own, so retuning changes no old verdict."""
 
-    bars: tuple[float, ...] = (1.3, 1.5, 1.7, 1.7, 1.7, 1.7, 1.7)
+    bars: tuple[float, ...] = (1.58, 1.97, 2.8, 2.74, 2.66, 2.55, 2.5)
     """The favour that a devil asks for after `full_night` deeds each, for tables of two to eight."""
     full_night: int = 10
-    bar_growth: float = 0.5
+    bar_growth: float = 0.65
     """The bar goes as the deeds played, to this power."""
-    bar_limits: tuple[float, float] = (0.5, 1.95)
-    best: tuple[float, ...] = (1.0, 0.7, 0.5)
+    bar_limits: tuple[float, float] = (0.5, 2.6)
+    best: tuple[float, ...] = (1.0, 0.8, 0.6, 0.5)
     """What a player's best few deeds count for with one devil. The rest count for nothing."""
     failed: float = 0.4
     repeated: float = 0.05
@@ -101,12 +101,20 @@ def _weighed(deeds: Sequence[Evidence], tuning: Tuning) -> Iterable[tuple[Eviden
     def weight(deed: Evidence) -> float:
         return tuning.failed if deed.failed else 1.0
 
-    counted: dict[int, list[str]] = {}
+    counted: dict[int, list[frozenset[str]]] = {}
     for deed in sorted(deeds, key=lambda deed: -weight(deed) * max(deed.virtues.values(), default=0.0)):
         own = counted.setdefault(deed.player, [])
-        repeat = any(likeness(deed.action, other) >= tuning.alike for other in own)
-        own.append(deed.action)
+        words = _spelt_anyhow(deed.action)
+        repeat = any(overlap(words, other) >= tuning.alike for other in own)
+        own.append(words)
         yield deed, weight(deed) * (tuning.repeated if repeat else 1.0)
+
+
+def _spelt_anyhow(action: str) -> frozenset[str]:
+    """So that swapped or doubled letters do not make a deed new."""
+    return frozenset(
+        "".join(sorted(set(word))) if word.isalpha() and len(word) > 3 else word for word in gist(action)
+    )
 
 
 def _choose(

@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 from ..devils import DEVILS
 from ..rules import DIVINER, MIN_PLAYERS, Illegal, Malformed, Rules, Words
 from ..text import MAX_TELLING, checked, checked_names
-from ..verdict import Tuning, propose
+from ..verdict import Tuning
 from . import moves as m
 from .night import Deed, Night, Phase, evolve
 from .overreach import overreach
@@ -179,7 +179,7 @@ def decide(night: Night, command: m.Command) -> Sequence[m.Event]:
             text = checked(words.text, "What you say", required=False)
             return [m.SaidLastWords(player, replace(words, text=text))]
         case m.Weigh():
-            return [m.Weighed(propose(night.players, night.evidence(), night.tuning))]
+            return [m.Weighed(night.leanings())]
         case m.Override(devil, player):
             _require_seat(night, player)
             if devil not in DEVILS:

@@ -5,7 +5,7 @@ from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from ..devils import Devil, stirred
-from ..verdict import Evidence, Proposal, Tuning, saved
+from ..verdict import Evidence, Proposal, Tuning, propose, saved
 from . import moves as m
 
 COINS = 7
@@ -110,6 +110,10 @@ class Night(NamedTuple):
     def order(self, hour: int) -> tuple[int, ...]:
         """Who acts in an hour. The first seat rotates."""
         return tuple(sorted(self.standing, key=lambda player: (player - hour) % len(self.names)))
+
+    def leanings(self) -> dict[Devil, Proposal]:
+        """Where the devils stand on the deeds so far."""
+        return propose(self.players, self.evidence(), self.tuning)
 
     def evidence(self) -> list[Evidence]:
         return [

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 from ...agents.story.scene import Attempt
 from ...engine.coins.night import Deed, Night
 from ...engine.rules import Words
-from ...engine.verdict import propose
 from ..ahead import Job
 from . import progress
 from .jobs import Jobs
@@ -117,5 +116,5 @@ class Foresight:
         silent = [seat for seat in night.players if seat not in night.last_words]
         yield from (self._jobs.last_words(seat) for seat in silent if seat not in record.humans)
         if len(night.readings) == len(night.deeds) and not self.roughly_read():
-            for devil, proposal in propose(night.players, night.evidence(), night.tuning).items():
+            for devil, proposal in night.leanings().items():
                 yield self._jobs.reason(devil, proposal, proposal.pick)

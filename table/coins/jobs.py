@@ -158,7 +158,7 @@ class Jobs:
             night.deeds[deed - 1] for deed in (proposal.deeds[pick] if pick else ()) if deed not in struck
         ]
         deeds = tuple((deed.action, deed.result == "heads") for deed in cited)
-        last_words = night.last_words.get(pick or proposal.leader or 0, "")
+        last_words = night.last_words.get(pick, "") if pick and self._first_to_pick(pick) == devil else ""
         as_proposed = pick == proposal.pick
 
         def name(player: int | None) -> str | None:
@@ -195,6 +195,12 @@ class Jobs:
             return diviner.epilogue(teller, self._library, scene, who, lives, devils, dead)
 
         return self._job(("epilogue", seat, devils), "The sun comes up", run)
+
+    def _first_to_pick(self, player: int) -> Devil | None:
+        """Only one devil answers a player's last words."""
+        night = self._night
+        picks = night.picks or {devil: proposal.pick for devil, proposal in night.leanings().items()}
+        return next((devil for devil in picks if picks[devil] == player), None)
 
     def _allowed(self, seat: int, attempt: Attempt) -> bool:
         others = [name for other, name in enumerate(self._night.names, 1) if other != seat]

@@ -55,7 +55,13 @@ def test_only_a_few_best_deeds_count():
 
 
 @pytest.mark.parametrize(
-    "again", ["face the wolf", "Facing the WOLF again!", "bravely face the huge grey wolf alone"]
+    "again",
+    [
+        "face the wolf",
+        "Facing the WOLF again!",
+        "face the wlof one more time",
+        "bravely face the huge grey wolf alone",
+    ],
 )
 def test_much_the_same_deed_adds_almost_nothing(again):
     assert 1.0 <= red((1, 1.0), (1, 1.0, {"action": again})).favour[1] < 1.05

@@ -1,0 +1,165 @@
+"""Dead air over a scripted solo night with the screen running, with and without looking ahead.
+
+python -m evals.pace --model small [--hours 4] [--only ahead|plain]
+
+The player takes 15 s to type and 3 s to decide, and reads 250 words a minute. Their time is skipped, though
+still counted, whenever the model has nothing to do.
+"""
+
+import argparse
+import asyncio
+import tempfile
+import time
+from collections import defaultdict
+from dataclasses import dataclass, field
+from itertools import cycle
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from stones.agents.models.choice import Choice, storyteller_for
+from stones.prompts.kinds import Character
+from stones.prompts.library import Library
+from stones.table.room import Plan, Room
+from stones.table.settings import Settings
+from stones.table.shown import Move, Passage
+from stones.table.table import WORDS_A_MINUTE, Pace, Table
+from stones.tui.app import StonesApp
+
+TYPING, DECIDING, TICK = 15.0, 3.0, 0.05
+DEEDS = (
+    ("step between the others and the danger, shaking as I am", "it turns on me instead"),
+    ("study the marks on the floor for a pattern", "I find the safe way through"),
+    ("lash some scrap together into a sledge", "we can move the injured"),
+    ("walk straight toward the noise with only a stick", "it backs away"),
+    ("give my coat to whoever is coldest", "they stop shivering"),
+    ("work out which way the draught is blowing", "I learn where the way out is"),
+    ("keep hauling long after my arms give out", "the way is cleared"),
+    ("sing something slow and sweet into the dark", "the place feels kinder"),
+    ("climb out over the drop to reach the far side", "I get across"),
+    ("bind my ankle and learn to move on one leg", "I keep up"),
+    ("throw a stone the other way as a decoy", "nothing notices us"),
+    ("run back through the worst of it for the lamp", "we have light"),
+)
+
+
+@dataclass
+class Measured:
+    length: float = 0.0
+    dead_air: float = 0.0
+    waits: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+
+
+class Player:
+    def __init__(self, table: Table[Any]) -> None:
+        self.table, self.measured = table, Measured()
+        self._deeds = cycle(DEEDS)
+        self._seen = 0
+        self._unread = self._waited = self._spent = 0.0
+
+    async def play(self) -> Measured:
+        last = time.monotonic()
+        while not self.table.over:
+            await asyncio.sleep(TICK)
+            passed, last = time.monotonic() - last, time.monotonic()
+            self.measured.length += passed
+            self._tick(passed)
+        self._notice()
+        self.measured.length += self._unread
+        return self.measured
+
+    def _tick(self, passed: float) -> None:
+        self._notice()
+        table = self.table
+        move = next((move for move in table.sight(table.local).moves if move.place == "primary"), None)
+        # The coin's spin is something to watch.
+        spinning = table.record.state.phase == "tribute" and move is None
+        free = not table.ahead.busy and move is not None
+        if self._unread > 0:
+            self._unread -= passed + self._skip(self._unread - passed, free)
+        elif move:
+            need = 0 if move.id == "go_on" else TYPING if move.fields else DECIDING
+            self._spent += passed + self._skip(need - self._spent - passed, free)
+            if self._spent >= need - 1e-6:
+                self._make(move)
+        elif not spinning:
+            self._waited += passed
+            self.measured.dead_air += passed
+
+    def _skip(self, seconds: float, free: bool) -> float:
+        skipped = max(seconds, 0.0) if free else 0.0
+        self.measured.length += skipped
+        return skipped
+
+    def _make(self, move: Move) -> None:
+        action, desired = next(self._deeds) if move.id.startswith("act") else ("", "")
+        self.table.submit(
+            self.table.local, move.id, {"action": action, "desired": desired, "text": "I tried."}
+        )
+        self._spent = 0.0
+
+    def _notice(self) -> None:
+        for passage in self.table.passages[self._seen :]:
+            own = passage.seat == 1 and passage.kind in ("deed", "last_words")
+            self._unread = max(self._unread, 0) + (not own) * len(passage.text.split()) * 60 / WORDS_A_MINUTE
+            if kind := _kind(passage):
+                self.measured.waits[kind].append(self._waited)
+                self._waited = 0.0
+        self._seen = len(self.table.passages)
+
+
+def _kind(passage: Passage) -> str | None:
+    if passage.kind == "telling" and passage.mark == "tails":
+        return "tails, own" if passage.seat == 1 else "tails, rivals'"
+    if passage.kind == "deed" and passage.seat != 1:
+        return "rivals' turns"
+    return passage.kind if passage.kind in ("scene", "foretelling", "judgement", "epilogue") else None
+
+
+async def night(choice: Choice, hours: int | None, seed: int, home: Path) -> Measured:
+    teller = storyteller_for(choice, home)
+    await teller.start()
+    await teller.settled()
+    plan = Plan(players=(Character("Robin", human=True),), hours=hours, seed=seed)
+    table = Room(home, Library(), teller).lay(plan, Pace())
+    async with StonesApp(home, Settings(storyteller=choice), teller, start=table).run_test(size=(120, 40)):
+        return await Player(table).play()
+
+
+def _spread(waits: list[float]) -> str:
+    high = sorted(waits)[min(int(len(waits) * 0.95), len(waits) - 1)]
+    return (
+        f"median {median(waits):.1f} s, 95th percentile {high:.1f} s, sum {sum(waits):.0f} s, of {len(waits)}"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", default="small")
+    parser.add_argument("--base-url")
+    parser.add_argument("--hours", type=int)
+    parser.add_argument("--seed", type=int, default=2026)
+    parser.add_argument("--only", choices=["ahead", "plain"])
+    parser.add_argument("--home", type=Path, help="Keeps the saves and the call log here.")
+    arguments = parser.parse_args()
+    dead_air: list[float] = []
+    for way in [arguments.only] if arguments.only else ["ahead", "plain"]:
+        choice = Choice(arguments.model, arguments.base_url, look_ahead=way == "ahead")
+        with tempfile.TemporaryDirectory() as scratch:
+            measured = asyncio.run(
+                night(choice, arguments.hours, arguments.seed, arguments.home or Path(scratch))
+            )
+        dead_air.append(measured.dead_air)
+        print(
+            f"{way}: {measured.dead_air:.1f} s of dead air in a night of {measured.length / 60:.1f} minutes"
+        )
+        waits = measured.waits
+        waits["tails, all"] = waits["tails, own"] + waits["tails, rivals'"]
+        for kind in sorted(filter(waits.get, waits)):
+            print(f"  {kind}: {_spread(waits[kind])}", flush=True)
+    if len(dead_air) == 2:
+        print(f"dead air with looking ahead: {dead_air[0] / dead_air[1]:.2f}x")
+
+
+if __name__ == "__main__":
+    main()

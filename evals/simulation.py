@@ -1,0 +1,78 @@
+"""Plays nights on the engine alone, with deeds drawn from a pool of judged ones."""
+
+import random
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from stones.agents.strategy import Strategy
+from stones.engine.coins import moves as m
+from stones.engine.coins.game import RULES, View, may_tribute
+from stones.engine.coins.night import Night
+from stones.engine.devils import DEVILS, Devil, Virtues
+from stones.engine.rules import Words
+from stones.engine.verdict import Tuning
+from stones.prompts.kinds import Character, Difficulty
+
+TOLD = Words("So it goes.", "player")
+
+
+@dataclass(frozen=True)
+class Judged:
+    virtues: Virtues
+    looks_like: Devil | None
+    """What a rival makes of it before the omen."""
+
+
+Pool = Mapping[Devil, Sequence[Judged]]
+"""Deeds by the devil that they were meant for."""
+
+
+class Mind(Protocol):
+    def aim(self, hour: int) -> Devil: ...
+    def tributes(self, shows: Devil | None) -> bool: ...
+
+
+Seat = Callable[[View, int], Mind]
+"""Makes up a mind from a view and the night's seed."""
+
+
+def rival(who: Character, difficulty: Difficulty) -> Seat:
+    return lambda view, seed: Strategy(view, who, difficulty, seed)
+
+
+class AtRandom:
+    """Any devil, and pays for half of its tails and a tenth of others' heads."""
+
+    def __init__(self, view: View, seed: int) -> None:
+        self._view = view
+        self._luck = hash((seed, view.seat, len(view.deeds), view.phase == "turn")) % 700
+
+    def aim(self, hour: int) -> Devil:
+        return list(DEVILS)[self._luck % 7]
+
+    def tributes(self, shows: Devil | None) -> bool:
+        return self._luck // 7 < (50 if self._view.deeds[-1].player == self._view.seat else 10)
+
+
+def play(seats: Sequence[Seat], hours: int, pool: Pool, seed: int, tuning: Tuning) -> Night:
+    chance = random.Random(seed)
+    names = tuple(f"P{seat}" for seat in range(len(seats)))
+    night, _ = RULES.play(RULES.start, m.Begin(names, hours, ("red",), tuning))
+
+    def mind(seat: int) -> Mind:
+        return seats[seat - 1](RULES.view(night, seat), seed)
+
+    while not night.ending:
+        if (player := night.turn) is None:
+            night, _ = RULES.play(night, m.OpenHour(TOLD))
+            continue
+        deed = chance.choice(pool[mind(player).aim(night.hour)])
+        number = len(night.deeds) + 1
+        face = chance.choice(("heads", "tails"))
+        night, _ = RULES.play(night, m.Act(player, f"deed{number}", "it works"), m.Flip(face))
+        able = sorted(may_tribute(night), key=lambda seat: (seat - player) % len(seats))
+        payer = next((seat for seat in able if mind(seat).tributes(deed.looks_like)), None)
+        answer = m.LetStand() if payer is None else m.Tribute(payer)
+        night, _ = RULES.play(night, answer, m.Tell(TOLD), m.Read(number, deed.virtues))
+    return RULES.play(night, m.Weigh(), m.Judge())[0]

@@ -1,0 +1,12 @@
+import os
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path_factory, monkeypatch):
+    """No test sees the real saves, settings or keys."""
+    monkeypatch.setenv("STONES_HOME", str(tmp_path_factory.mktemp("home")))
+    for name in list(os.environ):
+        if name.startswith("OPENAI_") or name.endswith("_API_KEY"):
+            monkeypatch.delenv(name)
