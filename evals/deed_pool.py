@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import Any
 
 from stones.agents.judge.reader import read_deed
-from stones.agents.models.choice import Choice, storyteller_for
+from stones.agents.models.choice import Choice
 from stones.agents.models.storyteller import ORACLE, Storyteller
 from stones.agents.story import diviner, rival
 from stones.agents.story.scene import Scene
@@ -20,6 +20,10 @@ from stones.prompts.content import cast, places
 from stones.prompts.library import Library
 
 from .balance import POOLS
+from .judge.remembering import CACHE, remembering
+
+STORY_CACHE = CACHE.with_name("story")
+"""Shared with evals.story, which measures these same deeds."""
 
 
 async def judged_deed(teller: Storyteller, library: Library, aim: Devil, seed: int) -> dict[str, Any]:
@@ -42,15 +46,14 @@ async def judged_deed(teller: Storyteller, library: Library, aim: Devil, seed: i
     }
 
 
+async def judged_deeds(teller: Storyteller, each: int) -> list[dict[str, Any]]:
+    library = Library()
+    return [await judged_deed(teller, library, aim, seed) for seed, aim in enumerate(list(DEVILS) * each)]
+
+
 async def gather(choice: Choice, each: int) -> list[dict[str, Any]]:
-    teller, library = storyteller_for(choice), Library()
-    await teller.start()
-    await teller.settled()
-    try:
-        aims = list(DEVILS) * each
-        return [await judged_deed(teller, library, aim, seed) for seed, aim in enumerate(aims)]
-    finally:
-        await teller.close()
+    async with remembering(choice, STORY_CACHE) as teller:
+        return await judged_deeds(teller, each)
 
 
 def main() -> None:

@@ -16,7 +16,10 @@ _END = re.compile(
 )
 _CLOSED = re.compile(r"[.!?…。！？।؟։።][\"”’'»」]?$|[\u0e00-\u0e7f]$")
 _CLAUSE = re.compile(r"[,;:] | (?:and|but|as|while|before|until|so|when|because) ")
-_LEADS = r"(?:^|[.!?,;:][\"”]? ?|\b(?:and|but|as|while|when|before|after|until|so|then|that|now|suddenly|instead) )"
+_LEADS = (
+    r"(?:^|[.!?,;:][\"”]? ?|"
+    r"\b(?:and|but|as|while|when|before|after|until|so|then|that|now|suddenly|instead) )"
+)
 _LEAKS = re.compile(r"[<>{}\[\]|`#_]|^\s*(?:\d+[.)]|-) |^\w+:|\(\s*note", re.IGNORECASE)
 _VERB = r"(?:\w+ly )?(?P<verb>[\w']+)(?: (?:\w+ly )?(?P<next>\w+))?"
 _DRIVEN = r"\b(?:(?:forc|caus|prompt|lead|compell?)(?:ing|e?s) {name} to|mak(?:ing|es) {name}) (\w+)"

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from ...engine.devils import DEVILS, Devil
 from ...engine.rules import Fact, Words
@@ -53,7 +54,7 @@ async def foretell(teller: Storyteller, library: Library, scene: Scene, who: Cha
     stage, told = oracle.foretell(library, scene, who)
     if not prompted.quick(teller, "diviner", scene):
         return told
-    values = {"death": stage.slots["death"], "sign": stage.slots["sign"]}
+    values: dict[str, Any] = {"death": stage.slots["death"], "sign": stage.slots["sign"]}
     return await _soon(prompted.tell(teller, stage, "foretell", 3, fated=True, **values), scene) or told
 
 
@@ -129,7 +130,7 @@ async def out(teller: Storyteller, library: Library, scene: Scene, who: Characte
     told = oracle.out(stage, dead)
     if capable(teller, "diviner"):
         foretold = ledger.clipped(ledger.foretelling(scene, who.name), 60)
-        values = {"dead": dead, "idea": told.text, "foretold": foretold}
+        values: dict[str, Any] = {"dead": dead, "idea": told.text, "foretold": foretold}
         told = await prompted.tell(teller, stage, "out", 2, **values) or told
     return replace(told, facts=(Fact("wound", ledger.DEAD, who.name),)) if dead else told
 

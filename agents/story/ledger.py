@@ -11,6 +11,7 @@ from .scene import Scene
 DEAD = "dead"
 
 _LOOKED_AT = 120
+_LEANS = re.compile(r"(?i)^(?:it|its|they|their|he|his|she|her|this|that|one|whoever|whatever)\b|\bit$")
 _KINDS: tuple[tuple[FactKind, str], ...] = (
     (
         "built",
@@ -25,11 +26,16 @@ def heads(who: Character, action: str, desired: str) -> Words:
     """It happens in the player's own words, and what they wanted becomes a fact."""
     deed, wish = fragment(action), fragment(desired)
     outcome = third_person(wish or f"I manage to {deed}", who)
-    kind: FactKind = next((kind for kind, verbs in _KINDS if re.match(rf"(?i)(?:{verbs})\b", deed)), "fact")
+    kinds: list[FactKind] = [kind for kind, verbs in _KINDS if re.match(rf"(?i)(?:{verbs})\b", deed)]
+    if _LEANS.search(wish):
+        # "It backs away" makes no sense without the deed that it leans on.
+        first = deed.split(",")[0]
+        plain = re.fullmatch(r"[a-z]+ .*", first) and not re.search(r"^\w+ly |\b(?:and|or|then|but)\b", first)
+        outcome = f"{third_person(f'I {first}' if plain else f'I manage to {first}', who)}, and {outcome}"
     told = stopped(capital(outcome))
     facts = [Fact("fact", told, who.name)]
-    if wish and kind != "fact":
-        facts.insert(0, Fact(kind, stopped(third_person(f"I managed to {deed}", who)), who.name))
+    if wish and not _LEANS.search(wish) and kinds:
+        facts.insert(0, Fact(kinds[0], stopped(third_person(f"I managed to {deed}", who)), who.name))
     return Words(told, "player", tuple(facts))
 
 

@@ -86,7 +86,7 @@ def aftermath(stage: Stage) -> Words:
         warned = stage.aside(who=doomed, sign=sign(stage, doomed.name))
         parts.append(warned.pick(night["dooms"] if "sign" in warned.slots else night["dooms_plain"]))
     elif stage.who:
-        personal = night["fears"] if stage.who.fear and not stage.who.human else []
+        personal: list[str] = night["fears"] if stage.who.fear and not stage.who.human else []
         stage.slots["fear"] = _midsentence(stage.who.fear, scene).rstrip(".")
         parts.append(stage.pick([*night["spotlights"], *night["ties"], *personal]))
     if scene.hour == scene.hours:
@@ -148,10 +148,11 @@ def failure(stage: Stage, action: str) -> Words:
     table = stage.table("tails")
     deed = re.sub(r"^\w+ly ", "", fragment(action))
     # The longest match wins, so that "take the blow" is not read as taking something.
-    matches = [
-        (any_of(kind.get("verbs", "")).match(deed), kind.get("fails", [])) for kind in table["kinds"].values()
-    ]
-    fitting: list[str] = max(((found.end(), fails) for found, fails in matches if found), default=(0, []))[1]
+    longest = 0
+    fitting: list[str] = []
+    for kind in table["kinds"].values():
+        if (found := any_of(kind.get("verbs", "")).match(deed)) and found.end() > longest:
+            longest, fitting = found.end(), kind.get("fails", [])
     return _or_plain(stage, stage.pick(fitting, table["fails"]), "failure")
 
 

@@ -46,7 +46,7 @@ async def suggestions(teller: Storyteller, library: Library, scene: Scene, who: 
     """Three deeds for three virtues. Someone is waiting, so a model on this machine is not asked."""
     deal = Stage(library, scene, "suggestions", len(scene.said), who=who)
     devils: list[Devil] = deal.random.sample(list(DEVILS), 3)
-    stages = [(_stage(library, scene, who, devil, None), devil) for devil in devils]
+    stages: list[tuple[Stage, Devil]] = [(_stage(library, scene, who, one, None), one) for one in devils]
     made: list[Attempt | None] = [None] * len(stages)
     if prompted.quick(teller, "rival", scene):
         made = await asyncio.gather(*(_prompted(teller, stage, devil) for stage, devil in stages))

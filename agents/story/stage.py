@@ -22,6 +22,7 @@ _SLOTS = {
     *("name", "other", "friend", "keepsake", "fear", "want", "place", "object", "it", "fact"),
     *("death", "sign", "devil", "water"),
 }
+_ACTORS = {"threat", "hazard", "stranger"}
 _KINDS: dict[str, FactKind] = {kind: kind for kind in get_args(FactKind)}
 _REMEMBERED = 400
 """Passages. Further back than any night of ordinary length goes, and it bounds the work in a longer one."""
@@ -178,13 +179,15 @@ class Stage:
         return {kind.removesuffix("s") for kind in named}
 
     def _strays(self, line: str) -> int:
-        """0 for a line that takes up what the moment is about, 2 for one that drags someone else in."""
+        """0 for a line that takes up what the moment is about, up to 3 for one that drags someone else in."""
         if not self.about:
             return 0
         kinds = {name.lower() for name in _SLOT.findall(_shown(line))}
-        if (kinds & {"threat", "hazard", "stranger"}) - self._in_play:
-            return 2
-        return 0 if kinds & (self._in_play | {"object", "friend"}) else self.random.choice((0, 1, 1))
+        if (kinds & _ACTORS) - self._in_play:
+            return 3
+        if kinds & self._in_play & _ACTORS:
+            return 0
+        return self.random.choice((0, 1, 1)) if kinds & (self._in_play | {"object"}) else 2
 
     def _told(self, line: str) -> Words | None:
         template, _, note = line.partition(" => ")

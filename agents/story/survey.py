@@ -45,10 +45,8 @@ async def survey(
 
 
 def _read(table: dict[str, Any], text: str, world: World | None) -> Place:
-    if world is None:
-        world = next(
-            (one for one in WORLDS if any_of(table["world_words"].get(one, "")).search(text)), "present"
-        )
+    hinted: list[World] = [one for one in WORLDS if any_of(table["world_words"].get(one, "")).search(text)]
+    world = world or (hinted[-1] if hinted else "present")
     affirmed = re.sub(r"(?i)\b(?:not|never|no|isn't) (?:at all |an? |very )?\w+", "", text)
     devils: list[Devil] = [devil for devil in DEVILS if any_of(table["draws"][devil]).search(affirmed)]
     named = [(any_of(site.get("words", "")).search(text), site) for site in table["sites"].values()]

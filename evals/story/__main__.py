@@ -6,7 +6,8 @@ from pathlib import Path
 
 from stones.agents.models.choice import Choice
 
-from ..judge.remembering import CACHE, remembering
+from ..deed_pool import STORY_CACHE
+from ..judge.remembering import remembering
 from .measures import entailment
 from .report import HEADING, gather, growth_row, oracle_row, told_rows, transcript
 
@@ -17,7 +18,7 @@ async def main(options: argparse.Namespace) -> int:
     except ImportError as error:
         raise SystemExit(f'{error}. Install the measures with: pip install -e ".[evals]"') from None
     async with remembering(Choice(options.model, options.base_url), options.cache) as teller:
-        got = await gather(teller, options.attempts, options.hours, options.baseline)
+        got = await gather(teller, options.attempts, options.hours, options.baseline, options.each)
     if options.transcript:
         options.transcript.write_text(transcript(got, entails), encoding="utf-8")
     rows = [*told_rows(got, entails), await oracle_row(options.oracle_nights)]
@@ -31,9 +32,10 @@ if __name__ == "__main__":
     parser.add_argument("--model", default="small")
     parser.add_argument("--base-url")
     parser.add_argument("--attempts", type=int, default=105, help="held-out attempts to tell a tails for")
-    parser.add_argument("--hours", type=int, default=7, help="length of the model's night, with four rivals")
+    parser.add_argument("--hours", type=int, default=4, help="length of the model's night, with four rivals")
+    parser.add_argument("--each", type=int, default=6, help="more rivals' deeds, for each devil")
     parser.add_argument("--baseline", type=int, default=15, help="attempts for the one-chat baseline")
     parser.add_argument("--oracle-nights", type=int, default=12)
     parser.add_argument("--transcript", type=Path, help="write every output here, for reading")
-    parser.add_argument("--cache", type=Path, default=CACHE.with_name("story"), help="where replies are kept")
+    parser.add_argument("--cache", type=Path, default=STORY_CACHE, help="where replies are kept")
     raise SystemExit(asyncio.run(main(parser.parse_args())))

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 
 from stones.agents.models.storyteller import ORACLE, Storyteller
 from stones.agents.story.scene import Attempt
-from stones.engine.devils import Devil
+from stones.engine.devils import Devil, stirred
 from stones.engine.rules import Words
 
+from ..deed_pool import judged_deeds
 from . import measures, samples
 from .measures import Entails
 
@@ -39,11 +40,12 @@ class Gathered:
     chat_aimed: list[bool] = field(default_factory=list)
 
 
-async def gather(teller: Storyteller, attempts: int, hours: int, baseline: int) -> Gathered:
+async def gather(teller: Storyteller, attempts: int, hours: int, baseline: int, each: int = 0) -> Gathered:
     cases = list(samples.cases())[:attempts]
     got = Gathered([(case, await samples.tails(teller, case)) for case in cases])
     got.nights = [await samples.play(teller, 103, 4, hours)] if hours else []
     got.aimed = await measures.read_as_aimed(teller, [deed for night in got.nights for deed in night.deeds])
+    got.aimed += [stirred(deed["virtues"]) == deed["aim"] for deed in await judged_deeds(teller, each)]
     if teller.model("diviner"):
         got.chat = list(zip(cases, await samples.chat_tails(teller, cases[:baseline]), strict=False))
         got.chat_deeds = await samples.chat_deeds(teller, baseline // 2)
@@ -60,7 +62,7 @@ def told_rows(got: Gathered, entails: Entails) -> list[Row]:
     strayed = [measures.trespass(entails, told.text) for _, told in got.tails]
     tellings = [told for _, told in got.tails] + [told for night in got.nights for told in night.tellings]
     by_model = [told.told_by == "model" for told in tellings]
-    repeats = sum(len(measures.near_duplicates(night.scene.said)) for night in got.nights)
+    repeats = sum(len(measures.near_duplicates(night.passages)) for night in got.nights)
     chat = [text for _, text in got.chat]
     return [
         Row(
@@ -86,7 +88,7 @@ def told_rows(got: Gathered, entails: Entails) -> list[Row]:
         ),
         Row(
             "near-duplicate pairs in a night",
-            f"{repeats} in {sum(len(night.scene.said) for night in got.nights)} passages",
+            f"{repeats} in {sum(len(night.passages) for night in got.nights)} passages",
             f"{len(measures.near_duplicates(chat))} in {len(chat)} passages",
             "none",
             not repeats,
@@ -103,11 +105,11 @@ def told_rows(got: Gathered, entails: Entails) -> list[Row]:
 
 async def oracle_row(nights: int) -> Row:
     played = [await samples.play(ORACLE, 200 + seed, 8, 12) for seed in range(nights)]
-    repeats = sum(len(measures.near_duplicates(night.scene.said)) for night in played)
+    repeats = sum(len(measures.near_duplicates(night.passages)) for night in played)
     measure = f"near-duplicate pairs in {nights} oracle nights of 8 players and 12 hours"
     return Row(
         measure,
-        f"{repeats} in {sum(len(night.scene.said) for night in played)} passages",
+        f"{repeats} in {sum(len(night.passages) for night in played)} passages",
         "",
         "none",
         not repeats,

@@ -36,6 +36,13 @@ class Night:
     deeds: list[tuple[Devil, Attempt, str]] = field(default_factory=list)
     """Each with the virtue aimed at and the trouble that it answered."""
 
+    echoes: set[str] = field(default_factory=set)
+    """The heads, which by the rules repeat their deeds' words."""
+
+    @property
+    def passages(self) -> list[str]:
+        return [passage for passage in self.scene.said if passage not in self.echoes]
+
     def tell(self, words: Words) -> Words:
         said = (*self.scene.said, words.text)
         self.scene = replace(self.scene, said=said, facts=self.scene.facts + words.facts)
@@ -77,7 +84,7 @@ async def play(teller: Storyteller, seed: int, players: int, hours: int) -> Nigh
             night.deeds.append((devil, deed, trouble.text))
             night.tell(Words(f"I try to {deed.action}, so that {deed.desired}.", "player"))
             if random.random() < 0.5:
-                night.tell(diviner.heads(who, deed.action, deed.desired))
+                night.echoes.add(night.tell(diviner.heads(who, deed.action, deed.desired)).text)
             else:
                 told = await diviner.tails(teller, LIBRARY, night.scene, who, deed.action, deed.desired)
                 night.tellings.append(night.tell(told))

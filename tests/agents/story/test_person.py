@@ -62,5 +62,16 @@ def test_heads_happens_in_the_players_words_and_enters_the_ledger():
     ]
 
 
+@pytest.mark.parametrize(
+    ("action", "told"),
+    [
+        ("glide past the eel, poised as a swan", "Kofi glides past the eel, and it can only watch."),
+        ("duck and roll", "Kofi manages to duck and roll, and it can only watch."),
+    ],
+)
+def test_an_outcome_that_leans_on_its_deed_is_told_with_it(action, told):
+    assert heads(KOFI, action, "it can only watch").text == told
+
+
 def test_heads_with_no_stated_outcome_is_the_action_itself():
     assert heads(KOFI, "open my tin", "").text == "Kofi manages to open his tin."

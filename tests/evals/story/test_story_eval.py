@@ -89,6 +89,6 @@ async def test_the_oracle_does_not_repeat_itself_at_the_longest_table():
     from evals.story.measures import near_duplicates
     from evals.story.samples import play
 
-    said = (await play(ORACLE, 7, 8, 12)).scene.said
+    said = (await play(ORACLE, 7, 8, 12)).passages
     assert near_duplicates(said) == []
     assert near_duplicates([*said, said[20].replace(" the ", " a ", 1)])
