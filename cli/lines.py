@@ -8,6 +8,7 @@ _SET_APART = ("heading", "deed", "judgement", "fate", "epilogue")
 _NOTHING = "nothing yet"
 OWN_COMMANDS = {
     "board": "where everyone stands",
+    "private": "hide or show what only a human Diviner should see",
     "back": "leave a form unsent",
     "help": "this list",
     "quit": "stop; a game is always saved",

@@ -4,6 +4,7 @@ import asyncio
 import sys
 from collections.abc import Callable, Coroutine, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, Protocol
 
 from ..engine.rules import Malformed, Refused
@@ -57,6 +58,10 @@ class Talk:
         self._told: set[str] = set()
         self._kept: dict[str, dict[str, str]] = {}
         self._board: Board | None = None
+        self._ideas: list[str] = []
+        self._discreet = False
+        self._ahead: str | None = None
+        """An answer that came just before its prompt."""
         self._prompt = ""
         self._changed = asyncio.Event()
 
@@ -121,6 +126,8 @@ class Talk:
             if line and line != self._said.get(topic):
                 self.warn(line)
             self._said[topic] = line
+        if self._prompt:
+            self._list_ideas(sight.board)
 
     async def converse(self) -> None:
         """Returns when the player leaves. Raises `EOFError` when the input ends."""
@@ -140,7 +147,9 @@ class Talk:
 
     @property
     def _sight(self) -> Sight:
-        return self.table.sight(self.viewer)
+        sight = self.table.sight(self.viewer)
+        panels = tuple(panel for panel in sight.board.panels if not (panel.private and self._discreet))
+        return replace(sight, board=replace(sight.board, panels=panels))
 
     def _hear(self) -> None:
         self._changed.set()
@@ -157,7 +166,7 @@ class Talk:
             return False
         if self.table.idle:
             return asked or bool(self.viewer.seats and sight.moves)
-        settled = not sight.waiting and not self._changed.is_set()
+        settled = (not sight.waiting or _takes_words(sight)) and not self._changed.is_set()
         return asked and settled and self.keyboard.live and bool(self.viewer.seats)
 
     async def _until_due(self) -> None:
@@ -176,7 +185,11 @@ class Talk:
                 finally:
                     changed.cancel()
                 if reading.done():
-                    if typed := clean(reading.result()):
+                    typed = clean(reading.result())
+                    if typed and not typed.startswith("/") and _takes_words(self._sight):
+                        self._ahead = typed
+                        return
+                    if typed:
                         raise _Command(typed)
                     hurried = any(move.id == "go_on" for move in self._sight.moves)
                     raise _Command("go_on") if hurried else _Overtaken
@@ -202,11 +215,18 @@ class Talk:
         self.say("")
         self.once(board.tip)
         own, self._board = lines.changed_lines(self._board, board), board
-        ideas = [f"  {number}. {idea.label}" for number, idea in enumerate(board.suggestions, 1)]
         self.say(*filter(None, [*own, board.prompt, primary.warning if primary and primary.fields else ""]))
-        self.say(*(["Type a number to start from one of these:", *ideas] if ideas else []))
+        self._ideas = []
+        self._list_ideas(board)
         finish = "Enter: finish" if board.stage == "over" and not primary else ""
         self.say(*filter(None, [lines.choices_line(sight.moves, primary), finish]))
+
+    def _list_ideas(self, board: Board) -> None:
+        """A slow model's suggestions come one by one."""
+        ideas = [f"  {number}. {idea.label}" for number, idea in enumerate(board.suggestions, 1)]
+        if new := [idea for idea in ideas if idea not in self._ideas]:
+            self.say(*([] if self._ideas else ["Type a number to start from one of these:"]), *new)
+        self._ideas = ideas
 
     async def _obey(self, typed: str) -> None:
         word, _, rest = typed.removeprefix("/").partition(" ")
@@ -214,6 +234,8 @@ class Talk:
         ideas = {str(number): idea for number, idea in enumerate(sight.board.suggestions, 1)}
         named = [move for move in sight.moves if word in (move.key.casefold() or None, move.id.casefold())]
         named = named or [move for move in sight.moves if word and fold(move.label).startswith(fold(word))]
+        if rest and not typed.startswith("/"):
+            raise Malformed("No words are being asked for now. Commands begin with /, and /help lists them.")
         if word in ("quit", "exit"):
             raise _Leaving
         if word in ("help", "?"):
@@ -222,6 +244,9 @@ class Talk:
             self.say(*lines.board_lines(sight.board), *filter(None, [sight.usage]))
         elif word in self.pages:
             self.say(self.pages[word]())
+        elif word == "private":
+            self._discreet = not self._discreet
+            self.say(f"The Diviner's private panels are {'hidden' if self._discreet else 'shown'}.")
         elif word == "back":
             self._kept.clear()
         elif word in ideas and not (named and typed.startswith("/")):
@@ -277,6 +302,9 @@ class Talk:
 
     async def _ask(self, prompt: str, sight: Sight, move: Move | None, *, secret: bool = False) -> str:
         """One answer, unless play moves on first. The prompt is repeated if the story interrupts it."""
+        if ahead := self._ahead:
+            self._ahead = None
+            return ahead
         reading = asyncio.ensure_future(self.keyboard.line(secret=secret))
         try:
             await asyncio.sleep(0)  # so that the echo is off before the prompt invites typing
@@ -310,6 +338,10 @@ class Talk:
         if self._prompt:
             self._prompt = ""
             print(flush=True)
+
+
+def _takes_words(sight: Sight) -> bool:
+    return any(m.place == "primary" and m.fields and m.fields[0].kind == "text" for m in sight.moves)
 
 
 def _chosen(field: Field, typed: str) -> str:

@@ -109,3 +109,17 @@ async def test_a_secret_is_not_echoed_and_the_echo_comes_back():
             echoed += os.read(ours, 100)
         assert b"12" not in echoed
     os.close(ours)
+
+
+async def test_a_diviner_can_hide_the_private_panels(play):
+    _, out, _ = await play("Ada faces the wolf although afraid\n/board\n/private\n/board\n", mode="desk")
+    shown, hidden = out.split("are hidden")
+    assert "Leanings" in shown
+    assert "Coins:" in hidden
+    assert "Leanings" not in hidden
+
+
+async def test_a_sentence_is_never_taken_for_a_command(play):
+    table, _, err = await play("bar the door\nit holds\nt is for trouble\n")
+    assert "Commands begin with /" in err
+    assert table.record.state.vase == 0
