@@ -1,7 +1,7 @@
 """The application: which screen follows which. Whatever the title screen can do without is imported late."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from textual import work
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.filter import LineFilter
 
 from ..agents.models.storyteller import Storyteller
 from ..engine.rules import Refused
@@ -17,6 +18,7 @@ from ..engine.text import clean
 from ..prompts.library import Library
 from ..table.settings import Settings, load_settings, save_settings
 from .base import Page
+from .few_colours import FewColours
 from .hook import Command, Hook
 from .look import THEME
 from .title import Title
@@ -55,7 +57,7 @@ class StonesApp(App[None]):
         hook: Hook | None = None,
     ) -> None:
         super().__init__()
-        self.HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (72, "-medium"), (104, "-wide")]
+        self.HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (72, "-medium"), (100, "-wide")]
         self.VERTICAL_BREAKPOINTS = [(0, "-short"), (20, "-middling"), (32, "-tall")]
         self.home = home
         self.settings = settings
@@ -65,12 +67,16 @@ class StonesApp(App[None]):
         self._start = start
         self._pace = pace
         self._offered = settings.storyteller is not None
+        self._rounding = [FewColours()] if self.console.color_system == "256" else []
         self.register_theme(THEME)
         self.theme = THEME.name
 
     @cached_property
     def teller(self) -> Storyteller:
         return self._teller if isinstance(self._teller, Storyteller) else self._teller()
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *self._rounding]
 
     def get_default_screen(self) -> Title:
         return Title()
@@ -86,7 +92,7 @@ class StonesApp(App[None]):
 
     def commands(self) -> list[Command]:
         still, tips = self.settings.reduced_motion, self.settings.tips
-        ours = [
+        return [
             Command("Storyteller", "choose the model that tells the story", self._change_storyteller),
             Command("Help", "F1: the rules, the devils and the keys", self.action_help),
             Command(f"{'Hide' if tips else 'Show'} tips", "", lambda: self.remember(tips=not tips)),
@@ -95,8 +101,8 @@ class StonesApp(App[None]):
                 "the spinning coin, the ripples and the moving beads",
                 lambda: self.remember(reduced_motion=not still),
             ),
+            Command("Quit", "Ctrl+Q; the game is saved", self.exit),
         ]
-        return [*(ours if isinstance(self.screen, Page) else ()), Command("Quit", "Ctrl+Q", self.exit)]
 
     def remember(self, **changes: Any) -> None:
         self.settings = replace(self.settings, **changes)
@@ -218,6 +224,10 @@ class StonesApp(App[None]):
                 await self.push_screen_wait(screen)
 
     def _change_storyteller(self) -> None:
+        from .storyteller import StorytellerScreen
+
+        if any(isinstance(screen, StorytellerScreen) for screen in self.screen_stack):
+            return
         if screen := self._storyteller_screen(first_run=not self._offered):
             self._offered = True
             self.push_screen(screen)

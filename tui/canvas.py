@@ -19,6 +19,8 @@ Part = tuple[str, str | Style] | Text
 Marks = dict[tuple[int, int], tuple[str, str]]
 """Characters with their colours, by column and line."""
 
+_NARROWEST = 12
+"""Anything narrower is drawn this wide, and cropped."""
 _CONSOLE = Console(color_system="truecolor", force_terminal=True)
 
 
@@ -67,7 +69,7 @@ def flowed(items: Iterable[Text], width: int, gap: str = "   ") -> list[Text]:
         if lines and lines[-1].cell_len + len(gap) + item.cell_len <= width:
             lines[-1] = styled(lines[-1], (gap, FAINT), item)
         else:
-            lines += wrap(item, width)
+            lines += [item] if item.cell_len <= width else wrap(item, width)
     return lines
 
 
@@ -117,14 +119,14 @@ class Canvas(Widget):
             self.refresh(layout=self.display)
             return
         width, before = self._drawn
-        lines = self._draw(width)
+        lines = self._draw(max(width, _NARROWEST))
         if list(lines) != list(before):
             self._drawn = (width, lines)
             self.refresh(layout=len(lines) != len(before))
 
     def lines_at(self, width: int) -> Sequence[Text]:
         if self._drawn is None or self._drawn[0] != width:
-            self._drawn = (width, self._draw(width))
+            self._drawn = (width, self._draw(max(width, _NARROWEST)))
         return self._drawn[1]
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:

@@ -15,7 +15,9 @@ _RIPPLE = ("≈∙·", "∙≈∙", "·∙≈", "∙≈∙")
 
 
 class Dock:
-    def __init__(self) -> None:
+    def __init__(self, *, function_keys: bool) -> None:
+        """`function_keys` is for terminals whose Alt types accents. At a desk, typed words serve."""
+        self._pool = _FUNCTION_KEYS if function_keys else ()
         self.sight = Sight("", "", Board(""), ())
         self.masked = False
         self.problem = ""
@@ -39,6 +41,11 @@ class Dock:
     @property
     def form(self) -> Form | None:
         return self._form_of(move) if (move := self.primary) and move.fields else None
+
+    @property
+    def wordy(self) -> bool:
+        """Whether what was typed ahead is words, and not a stray key or one struck again and again."""
+        return len(set(self.ahead.strip())) > 2
 
     @property
     def decision(self) -> object:
@@ -69,9 +76,8 @@ class Dock:
         if not self.opened:
             self._opened = None
         self._assign_function_keys()
-        if (move := self.primary) and (form := self.form):
-            if move.place == "primary" and form.field.kind == "text" and len(self.ahead.strip()) > 2:
-                form.type(self.ahead.lstrip())
+        if self.ahead.strip() and not self.opened and (form := self.form) and form.field.kind == "text":
+            form.type(self.ahead.lstrip())
             self.ahead = ""
 
     def open(self, move: Move | None) -> None:
@@ -109,7 +115,7 @@ class Dock:
         if problem := self.problem or (form.problem if form else ""):
             lines += wrap(said(problem, ALARM), width, styled(("! ", f"bold {ALARM}")))
         lines += gap * bool(lines) + self._keys(width, move, typing=form is not None, roomy=roomy)
-        if len(self.ahead.strip()) > 2:
+        if self.wordy:
             lines.append(fitted(styled(("Kept for your turn: ", MUTED), said(self.ahead[-50:], INK)), width))
         if tips and sight.board.tip and not self.opened and len(lines) < (15 if roomy else 8):
             lines += gap * bool(lines)
@@ -131,7 +137,7 @@ class Dock:
             others = {keys.get(other) for other in beside if other != name}
             if name not in keys or keys[name] in others:
                 keys.pop(name, None)
-                if free := [key for key in _FUNCTION_KEYS if key not in others]:
+                if free := [key for key in self._pool if key not in others]:
                     keys[name] = min(free, key=lambda key: key in keys.values())
 
     def _function_key(self, move: Move) -> str:

@@ -1,6 +1,6 @@
 """A few fields to fill in. The screen hands it every key in order, so a burst of typing stays whole."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -122,11 +122,20 @@ class Form:
             self.fill({self.field.name: value})
         return True
 
-    def draw(self, width: int, *, most: int = 3, notes: bool = True, live: bool = True) -> list[Text]:
-        """`most` is how many lines one field may take. A form that is not `live` has no cursor."""
+    def draw(
+        self,
+        width: int,
+        *,
+        most: int = 3,
+        notes: bool = True,
+        live: bool = True,
+        headings: Mapping[str, list[Text]] | None = None,
+    ) -> list[Text]:
+        """A field takes at `most` so many lines, under any heading. Only `live` has a cursor."""
         labels = min(max((cell_len(field.label) for field in self.fields), default=0), width // 3)
         lines: list[Text] = []
         for index, field in enumerate(self.fields):
+            lines += (headings or {}).get(field.name, [])
             here = live and index == self.at
             style = clickable(f"bold {GOLD}" if here else MUTED, field=field.name)
             label = fitted(said(field.label, style), labels)

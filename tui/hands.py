@@ -12,6 +12,7 @@ from .guard import Guard
 from .timers import Timers
 
 TYPING_PAUSE = 1.0
+_FIXED_KEYS = {"escape": ("leave", "hurry"), "ctrl+x": ("x_card",)}
 
 
 class Hands:
@@ -35,6 +36,8 @@ class Hands:
         self._guard.pressed()
         self._dock.ahead += self._held
         self._held = ""
+        if not self._dock.form:
+            self._timers.after("stray", TYPING_PAUSE, self._forget_strays)
 
     def press(self, event: events.Key) -> bool:
         """False if the key means nothing here."""
@@ -42,7 +45,7 @@ class Hands:
         letter = event.character if event.is_printable and not key.startswith("alt+") else None
         if key == "escape" and dock.opened:
             dock.open(None)
-        elif move := dock.named({"escape": "hurry", "ctrl+x": "x_card"}.get(key)):
+        elif move := next(filter(None, map(dock.named, _FIXED_KEYS.get(key, ()))), None):
             self.choose(move)
         elif key == "enter":
             self._enter()
@@ -105,13 +108,19 @@ class Hands:
                 self.choose(dock.keyed(letter))
             self._held = ""
 
-        if not (dock.keyed(letter) and self._guard.means_letter()):
+        move = dock.keyed(letter)
+        # A key that is not on the screen is far likelier to be the start of a word. Pausing does no harm.
+        if not (move and (move.place != "menu" or move.id == "pause") and self._guard.means_letter()):
             dock.ahead += letter
         elif self._guard.pause:
             self._held = letter
             self._timers.after("letter", self._guard.pause, meant)
         else:
-            self.choose(dock.keyed(letter))
+            self.choose(move)
+
+    def _forget_strays(self) -> None:
+        if not self._dock.wordy:
+            self._dock.ahead = ""
 
     def _take(self, suggestion: Suggestion) -> None:
         move = self._dock.named(suggestion.move)

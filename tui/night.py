@@ -23,7 +23,7 @@ from .frame import footing, sky
 from .guard import Guard
 from .hands import Hands
 from .hook import Command
-from .look import GOLD, RAISED, clickable
+from .look import GOLD, RAISED, WHITE, clickable
 from .side import Side
 from .story import MEASURE, Story
 from .timers import Timers
@@ -53,10 +53,10 @@ class Night(Page[Leaving]):
         self.table = table
         self.rules = table.setup.rules
         self.story = Story(table.setup)
-        self.dock = Dock()
-        self.side = Side()
+        self.side = Side(table.local.seats)
         self.toss = Toss(len(table.passages))
         self._at_desk = table.setup.mode == "desk"
+        self.dock = Dock(function_keys=not self._at_desk)
         # At a desk an entry can be undone, and speed matters more.
         self.guard = Guard(table.pace.beats * (0.4 if self._at_desk else 1))
         self._revision = table.record.revision
@@ -93,7 +93,7 @@ class Night(Page[Leaving]):
         self._redraw_dock()
 
     def commands(self) -> list[Command]:
-        moves = sorted(self.dock.sight.moves, key=lambda move: move.place != "menu")
+        moves = sorted(self.dock.sight.moves, key=lambda move: (move.id == "x_card", move.place != "menu"))
         return [
             *(
                 Command(move.label, _keyed_note(move), partial(self._choose, move.id))
@@ -203,7 +203,7 @@ class Night(Page[Leaving]):
         taken = {move.key for move in sight.moves}
         closing = (replace(move, key="") if move.key in taken else move for move in _CLOSING)
         board = replace(
-            sight.board, prompt=sight.board.prompt or "The story is told. You will find it under Past nights."
+            sight.board, prompt=sight.board.prompt or "The story is told. It is kept in Past nights."
         )
         return replace(sight, board=board, moves=(*sight.moves, *closing))
 
@@ -248,7 +248,9 @@ class Night(Page[Leaving]):
             frame=self._ripple,
         )
         if coin:
-            words = [Text()] * ((len(coin) - len(words)) // 2) + words
+            words = words or [Text(f"{self.toss.face.title()}.", f"bold {WHITE}")]
+            coin = [Text(" " * COIN_CELLS)] * self.has_class("-tall") + coin
+            words = [Text()] * ((len(coin) - len(words) + self.has_class("-tall")) // 2) + words
             blank = [Text(" " * COIN_CELLS)] * (len(words) - len(coin))
             words += [Text()] * (len(coin) - len(words))
             words = [styled(left, Text("  "), right) for left, right in zip(coin + blank, words, strict=True)]
@@ -263,6 +265,8 @@ class Night(Page[Leaving]):
             keys.append(hint("^O", "show" if self.side.private_hidden else "hide private", "ctrl+o"))
         if self.has_class("-narrow") or self.has_class("spread") or self._board.max_scroll_y:
             keys.append(hint("^T", "story" if self.has_class("spread") else "board", "ctrl+t"))
+        if not self.table.local.seats and self.dock.named("pause"):
+            keys.append(hint("z", "pause", "alt+z"))
         if self.story.max_scroll_y:
             keys.append(hint("PgUp", "read back", "pageup"))
         if self.dock.named("x_card"):

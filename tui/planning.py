@@ -42,7 +42,11 @@ class Planner:
 
     def fields(self, answers: Answers) -> list[Field]:
         """What to ask, which depends on what has been answered so far."""
-        return [*self._who(answers), *self._where(answers), *self._how(answers), *_care()]
+        return [field for fields in self._parts(answers).values() for field in fields]
+
+    def sections(self, answers: Answers) -> dict[str, str]:
+        """Each heading, by the name of the field that it stands over."""
+        return {fields[0].name: heading for heading, fields in self._parts(answers).items()}
 
     def plan(self, answers: Answers) -> Plan:
         """Raises `Refused`. A typed place is left for the Diviner to survey."""
@@ -97,6 +101,14 @@ class Planner:
 
     def world(self, answers: Answers) -> World | None:
         return next((world for world in WORLDS if world == answers.get("world")), None)
+
+    def _parts(self, answers: Answers) -> dict[str, list[Field]]:
+        return {
+            "Who comes": [*self._who(answers)],
+            "Where to": [*self._where(answers)],
+            "How it is played": [*self._how(answers)],
+            "Care at the table": [*_care()],
+        }
 
     def _people(self, answers: Answers) -> int:
         if self.phones and answers.get("seating") == "phones":

@@ -33,8 +33,11 @@ def preface(setup: Setup, width: int) -> list[Text]:
     if drawn:
         lines.append(centred(Text("   ").join(drawn), width))
     lines.append(Text())
+    alone = setup.mode == "play" and sum(player.human for player in setup.players) == 1
     for player in setup.players:
         name = said(player.name, f"bold {GOLD if player.human else MIST}")
+        if player.human and alone:
+            name.append(" (you)", "not bold")
         about = said(player.about, MUTED)
         lines += wrap(styled(name, Text("  "), about), width, Text("  "), Text("  "))
     return lines

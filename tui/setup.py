@@ -163,7 +163,12 @@ class SetUp(Page[Table[Any] | None]):
         foot = [Text(), styled(Text(" " * 4), (button, clickable(cap, press="f2")))]
         if form.problem:
             foot += wrap(said(form.problem, ALARM), width, styled(("! ", f"bold {ALARM}")))
-        lines = form.draw(width, most=2, notes=False, live=not self._on_button)
+        headings = {
+            name: [Text(), Text(title, f"italic {MIST}")]
+            for name, title in planner.sections(form.values).items()
+            if self.has_class("-tall")
+        }
+        lines = form.draw(width, most=2, notes=False, live=not self._on_button, headings=headings)
         room = max(self.stones.size.height - 4 - len(foot), 1)
         first = len(lines) if self._on_button else form.cursor_line - room // 2
         first = max(min(first, len(lines) - room), 0)

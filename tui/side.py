@@ -28,7 +28,8 @@ _Key = tuple[str, str, str]
 class Side:
     """Counts run to their new values a frame at a time, so that coins and beads are seen to move."""
 
-    def __init__(self) -> None:
+    def __init__(self, yours: frozenset[int] = frozenset()) -> None:
+        self._yours = yours
         self.board = Board("")
         self.private_hidden = False
         self.judged: frozenset[Devil] = frozenset()
@@ -108,6 +109,8 @@ class Side:
 
     def _row(self, panel: Panel, row: Row, labels: int, width: int, counted: bool) -> list[Text]:
         colour = DEVIL_COLOURS[row.devil] if row.devil else WHITE if row.active else INK
+        if row.seat in self._yours and row.piles and row.piles[0].kind == "coin":
+            colour = GOLD
         quiet = not (row.piles or row.text or row.active)
         style = f"bold {colour}" if row.active else mix(colour, DEEP, 0.3) if quiet else colour
         label = styled(
@@ -115,7 +118,8 @@ class Side:
             fitted(said(row.label, clickable(style, about=row.about)), width - 1),
         )
         piles = [(pile, (panel.title, row.label, pile.kind)) for pile in row.piles]
-        words = said(row.text, MIST if row.devil else MUTED)
+        tint = MIST if row.devil else MUTED
+        words = _marked(said(row.text, tint), colour)
         if row.devil and not (words or piles):
             words = Text(DEVILS[row.devil].virtue, f"italic {mix(FAINT, MUTED, 0.5)}")
         if fate := row.seat and row.piles and row.piles[0].kind == "coin" and self.fates.get(row.seat):
@@ -125,8 +129,12 @@ class Side:
             head = fitted(label, max(labels + 2, label.cell_len + 1), pad=True)
             if head.cell_len + words.cell_len <= width or (row.devil and counted):
                 return [fitted(styled(head, words), width)]
-            if head.cell_len <= width // 3:
-                return wrap(words, width, head)
+            if head.cell_len <= width // 2:
+                # Two spaces part things that should not be broken up.
+                parts = [_marked(said(part, tint), colour) for part in row.text.split("  ")]
+                lines = flowed(parts, width - head.cell_len, " ") if row.text else [words]
+                blank = Text(" " * head.cell_len)
+                return [styled(blank if number else head, line) for number, line in enumerate(lines)]
             return [label, *wrap(words, width, Text("  "))] if words else [label]
         room = width - labels - 2
         drawn = Text(" ").join(filter(None, (self._pile(pile, key, colour) for pile, key in piles)))
@@ -180,3 +188,9 @@ class Side:
         count, by = self._running(pile, key)
         number = f"bold {WHITE}" if by else colour if count else FAINT
         return styled((glyph, colour if count else FAINT), (f"{count:<2}", number))
+
+
+def _marked(words: Text, colour: str) -> Text:
+    """Omens' ripples take their devil's colour."""
+    words.highlight_regex("[≈~]", colour)
+    return words

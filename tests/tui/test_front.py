@@ -1,0 +1,134 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+from terminal import CHOSEN, terminal
+
+from stones.agents.models.choice import Choice, storyteller_for
+from stones.prompts.kinds import Character
+from stones.table.room import Plan
+from stones.table.settings import Settings, load_settings
+
+
+async def answer(at, label, *keys):
+    """Goes down the set-up to a question."""
+    while at.app.screen.form.field.label != label:
+        await at.press("down")
+    await at.press(*keys)
+
+
+async def set_up(at, key="n"):
+    await at.press(key)
+    await at.until("Begin")
+
+
+def test_the_title_screen_imports_nothing_heavy():
+    code = "import sys, stones.tui.app; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert not {"pydantic", "openai", "numpy", "jinja2", "httpx", "aiohttp"} & set(loaded.split())
+
+
+async def test_the_set_up_reaches_the_table_and_is_remembered(tmp_path):
+    async with terminal(tmp_path) as at:
+        await set_up(at)
+        await answer(at, "Name", *"Wren")
+        await answer(at, "AI players", "4")
+        await answer(at, "World", "left")
+        await answer(at, "Difficulty", "h")
+        await answer(at, "Length", "5")
+        await answer(at, "Tone", "left")
+        await answer(at, "Keep out", *"spiders, fire", "f2")
+        await at.until("Wren, what do you do?")
+        setup = at.table.setup
+    assert (len(setup.players), setup.place.world, setup.difficulty, setup.hours) == (5, "planet", "hard", 5)
+    assert (setup.care.tone, setup.care.keep_out) == ("gentle", ("spiders", "fire"))
+    async with terminal(tmp_path, settings=replace(load_settings(tmp_path), storyteller=Choice())) as at:
+        await set_up(at)
+        await at.press("up", "enter")
+        await at.until("Wren, what do you do?")
+        assert (len(at.table.setup.players), at.table.setup.care) == (5, setup.care)
+
+
+async def test_names_that_will_not_do_are_explained_and_kept(tmp_path):
+    async with terminal(tmp_path) as at:
+        await set_up(at)
+        await answer(at, "Who is here", "2", "f2")
+        await at.until("Name is empty")
+        await at.press(*"Zoë", "f2")
+        await at.settle()
+        await at.press(*"zoe", "f2")
+        await at.until("Two players are called")
+        await at.press("y", "f2")
+        await at.until("Zoë, what do you do?")
+
+
+async def test_someone_playing_themselves_is_told_first(tmp_path):
+    async with terminal(tmp_path) as at:
+        await set_up(at)
+        await answer(at, "Playing as", "right", "down", *"Sam", "f2")
+        await at.until("Play as myself")
+        await at.press("enter")
+        assert not (tmp_path / "saves").exists()
+        await at.press("y")
+        await at.until("Sam, what do you do?")
+        assert at.table.setup.player(1).as_self
+
+
+async def test_a_typed_place_is_surveyed(tmp_path):
+    async with terminal(tmp_path, settings=replace(CHOSEN, name="Wren")) as at:
+        await set_up(at)
+        await answer(at, "Place", "left", "down", *"a haunted crypt", "f2")
+        await at.until("violet (haunted)")
+        await at.press("y")
+        await at.until("what do you do?")
+        assert "violet" in at.table.setup.place.devils
+
+
+async def test_a_damaged_save_is_named_and_hides_no_other(tmp_path):
+    async with terminal(tmp_path, Plan(players=(Character("Wren", human=True),))) as at:
+        await at.until("what do you do?")
+    (tmp_path / "saves" / "torn.jsonl").write_text("nonsense\n")
+    (tmp_path / "out").mkdir()
+    async with terminal(tmp_path) as at:
+        await at.click("Past nights")
+        await at.until("is damaged")
+        assert "Wren" in at.text
+        for formats in ([], [], ["right"]):
+            await at.press("down", "e")
+            await at.press(*formats, "tab", "ctrl+u")
+            await at.paste(str(tmp_path / "out"))
+            await at.press("enter")
+        assert sorted(path.suffix for path in (tmp_path / "out").iterdir()) == [".html", ".md", ".md"]
+        await at.press("enter")
+        await at.until("Wren, what do you do?")
+
+
+async def test_a_start_that_cannot_be_played_ends_with_a_failure(tmp_path):
+    async with terminal(tmp_path, Plan(rivals=9)) as at:
+        await at.until(lambda: at.app.return_code is not None)
+    assert at.app.return_code == 1
+
+
+async def test_the_storyteller_is_offered_once(tmp_path):
+    async with terminal(
+        tmp_path, settings=Settings(), teller=lambda: storyteller_for(Choice(), tmp_path)
+    ) as at:
+        await at.press("n")
+        await at.until("Who will tell the story?")
+        await at.press("escape")
+        await at.until("Begin")
+        await at.press("escape")
+        await set_up(at)
+
+
+@pytest.mark.parametrize("size", [(80, 24), (12, 4)])
+async def test_every_screen_opens_and_closes_at_any_size(tmp_path, size):
+    async with terminal(tmp_path, size=size) as at:
+        for key in "nbdh":
+            await at.press(key)
+            await at.until(lambda: len(at.app.screen_stack) == 2)
+            await at.press("down", "right", "left", "left")
+            assert at.text.strip()
+            await at.press("escape")
+            await at.until(lambda: len(at.app.screen_stack) == 1)
