@@ -12,7 +12,7 @@ from ..prompts.kinds import Character, Difficulty, Temperament
 OMEN_WORTH = 0.9
 """What a rival supposes any deed to be worth, since omens give no numbers."""
 # What a tribute is worth, against a price that rises as coins get scarce.
-RESCUE, SINK, GRUDGE = 1.0, 1.3, 1.5
+SINK, GRUDGE = 1.3, 1.5
 PRICE, LAST_COIN_PRICE = 0.45, 0.22
 LEAST_PRICE = 0.35
 """A coin is never free, so nobody dumps theirs in the last hour."""
@@ -30,12 +30,14 @@ class Skill:
     """How much it minds courting the same devil as another."""
     jealousy: float
     """How much a deed threatens it when the devil is only its second choice."""
+    resolve: float
+    """What it will give to rescue a deed that it needs."""
 
 
 SKILLS: dict[Difficulty, Skill] = {
-    "easy": Skill(whim=0.65, doubt=0.5, habit=1.0, wariness=0.0, jealousy=0.8),
-    "normal": Skill(whim=0.2, doubt=0.2, habit=0.5, wariness=0.1, jealousy=0.8),
-    "hard": Skill(whim=0.0, doubt=0.0, habit=0.05, wariness=0.5, jealousy=0.0),
+    "easy": Skill(whim=0.65, doubt=0.5, habit=1.0, wariness=0.0, jealousy=0.8, resolve=1.0),
+    "normal": Skill(whim=0.2, doubt=0.2, habit=0.5, wariness=0.1, jealousy=0.8, resolve=1.0),
+    "hard": Skill(whim=0.0, doubt=0.0, habit=0.05, wariness=0.5, jealousy=0.0, resolve=2.5),
 }
 THRIFT: dict[Temperament, float] = {
     "steady": 1.0,
@@ -90,10 +92,10 @@ class Strategy:
             return chance.choice([*DEVILS, *self._leanings * 2])
         plan, prospects = self._ranked[: self._needed], self.prospects
         # The furthest first: it keeps a character rounded, and shows soonest if the plan must change.
-        unwon = [devil for devil in plan if prospects[devil].distance]
+        unwon: list[Devil] = [devil for devil in plan if prospects[devil].distance]
         unwon.sort(key=lambda devil: -prospects[devil].distance)
-        unsafe = [devil for devil in plan if prospects[devil].gain > 0.1]
-        further = [devil for devil in self._ranked if prospects[devil].distance]
+        unsafe: list[Devil] = [devil for devil in plan if prospects[devil].gain > 0.1]
+        further: list[Devil] = [devil for devil in self._ranked if prospects[devil].distance]
         return (unwon or unsafe or further or plan)[0]
 
     def tributes(self, shows: Devil | None) -> bool:
@@ -132,7 +134,7 @@ class Strategy:
         prospect = self.prospects[devil]
         if prospect.gain < 0.1 or prospect.distance > self._deeds_left + 1:
             return 0.0
-        return RESCUE * (1.0 if self._ranked.index(devil) < self._needed else 0.5)
+        return self._skill.resolve * (1.0 if self._ranked.index(devil) < self._needed else 0.5)
 
     def _sinking(self, player: int, devil: Devil | None) -> float:
         if self._bears_grudge(player):
@@ -147,11 +149,10 @@ class Strategy:
             return 0.0
         # The deed threatens a devil that this rival counts on, has courted, or would try next.
         rank = self._ranked.index(devil)
-        threat = (
-            1.0
-            if rank < self._needed
-            else self._skill.jealousy * bool(prospect.favour or rank == self._needed)
-        )
+        if self.view.hour == self.view.hours and not (prospect.favour and rank < self._needed):
+            return 0.0
+        in_reserve = prospect.favour > 0 or rank <= max(self._needed, 2)
+        threat = 1.0 if rank < self._needed else self._skill.jealousy * in_reserve
         return threat * SINK * (0.5 if self._who.temperament == "helper" else 1.0)
 
     def _price(self) -> float:

@@ -19,7 +19,7 @@ def has_terminal() -> bool:
 
 
 def chosen(settings: Settings, model: str | None, base_url: str | None) -> Choice | None:
-    """A model named just now must exist. One from the settings only earns a notice, so that it can be changed."""
+    """A model named by a flag must exist. One from the settings earns a notice, so it can be changed."""
     choice = choose(settings, model, base_url)
     if choice and model:
         try:

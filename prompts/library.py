@@ -68,11 +68,12 @@ class Library:
 
 def _overlaid(shipped: Any, own: Any, where: str) -> Any:
     """The user's values over ours, each checked to have the shape of the one that it replaces."""
-    if isinstance(shipped, float) and isinstance(own, int):
+    if shipped.__class__ is float and own.__class__ is int:
         return float(own)
-    if type(own) is not type(shipped):
+    kind: type[object] = shipped.__class__
+    if own.__class__ is not kind:
         kinds: dict[type, str] = {dict: "a table", list: "a list", str: "text", bool: "true or false"}
-        raise BadFile(f"{where.rstrip('.')} should be {kinds.get(type(shipped), 'a number')}.")
+        raise BadFile(f"{where.rstrip('.')} should be {kinds.get(kind, 'a number')}.")
     ours: Any = shipped
     theirs: Any = own
     if isinstance(shipped, dict):

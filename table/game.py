@@ -22,7 +22,7 @@ GAMES = ("coins", "beads")
 
 @dataclass(frozen=True)
 class Offer:
-    """A move, and what making it does. `take` raises `Refused` or commits; slow work goes to `Table.spawn`."""
+    """A move and what it does. `take` raises `Refused` or commits; slow work goes to `Table.spawn`."""
 
     move: Move
     take: Callable[[Values], object]

@@ -159,5 +159,5 @@ def _unwritable(path: Path, error: OSError) -> SaveError:
     if error.errno == errno.ENOSPC:
         return SaveError(f"The disk is full, so {path} cannot be written. Free some space and try again.")
     return SaveError(
-        f"{path} cannot be written: {error.strerror}. Make it writable, or point STONES_HOME at another folder."
+        f"{path} cannot be written: {error.strerror}. Make it writable, or set STONES_HOME to a new folder."
     )

@@ -39,7 +39,7 @@ HEADLESS = Pace(beats=0, gates=False)
 
 
 class Table(Generic[State]):
-    """Front ends use `run`, `listen`, `passages`, `sight`, `submit` and `typing`. The rest is for directors."""
+    """Front ends use `run`, `listen`, `passages`, `sight`, `submit` and `typing`; directors, the rest."""
 
     def __init__(
         self, record: Record[State], save: Save | None, library: Library, teller: Storyteller, pace: Pace
@@ -154,7 +154,7 @@ class Table(Generic[State]):
                     await self._woken.wait()
                     self._resting = False
         finally:
-            tasks = [watcher, *self._errands, *filter(None, [self._step])]
+            tasks: list[asyncio.Task[Any]] = [watcher, *self._errands, *filter(None, [self._step])]
             for task in tasks:
                 task.cancel()
             self.close()

@@ -250,8 +250,8 @@ class Judged:
 
 
 Command = (
-    Begin | OpenHour | Act | Pass | Flip | Tribute | LetStand | Tell | SayAside | Ask | Answer | Narrate | Read
-    | ProposeDawn | PlayOn | CallDawn | SayLastWords | Weigh | Override | Judge
+    Begin | OpenHour | Act | Pass | Flip | Tribute | LetStand | Tell | SayAside | Ask | Answer | Narrate
+    | Read | ProposeDawn | PlayOn | CallDawn | SayLastWords | Weigh | Override | Judge
 )  # fmt: skip
 Event = (
     Began | HourOpened | Acted | Passed | Flipped | Tributed | Stood | Told | SaidAside | Asked | Answered

@@ -10,7 +10,8 @@ _COLOUR = "(?:red|orange|yellow|green|blue|indigo|violet)"
 _FAVOURS = r"(?:picks?|chooses?|saves?|favou?rs?|spares?|selects?|votes?|loves?|prefers?)"
 _NOT_STORY = (
     (
-        r"\bcoins? back\b|\b(?:regain|recover|refill|restore)s? (?:\w+ ){0,3}coins?\b|\bcoins?\b.{0,30}\bvase\b"
+        r"\bcoins? back\b|\b(?:regain|recover|refill|restore)s? (?:\w+ ){0,3}coins?\b"
+        r"|\bcoins?\b.{0,30}\bvase\b"
         r"|\b(?:gain|lose|get|have)s? (?:\w+ )?(?:\d+|more|extra|another|all \w+|seven) coins?\b"
         r"|\b(?:gain|lose)s? (?:\w+ ){1,2}coins?\b|\b(?:flips?|coins?) (?:\w+ ){0,3}(?:heads|tails)\b",
         "It cannot move or turn the coins.",

@@ -58,7 +58,7 @@ def _devils(record: Record[Night]) -> Panel:
             devil,
             (f"→ {spoken[devil] or 'nobody'}") if devil in spoken else _omens(night, devil),
             devil=devil,
-            about=f"{nature.virtue.title()}: won by {nature.won_by}.\n≈ a deed that came off, ~ one that failed.",
+            about=f"{nature.virtue.title()}: won by {nature.won_by}.\n≈ came off, ~ failed.",
         )
         for devil, nature in DEVILS.items()
     )

@@ -37,7 +37,7 @@ class Foresight:
         return "" if self._night.scene in self._table.record.struck else self._night.scene
 
     def roughly_read(self) -> list[Deed]:
-        """Deeds that the oracle read and the model now could. Each gets one try in the night and one at dawn."""
+        """What the oracle read and the model now could. Each gets a try in the night and one at dawn."""
         night = self._night
         if night.proposals or self._table.teller.model("judge") is None:
             return []

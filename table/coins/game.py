@@ -39,7 +39,7 @@ def _director(table: "Table[Night]") -> Director[Night]:
 GAME = Game(
     name="coins",
     title="Pockets Full of Stones",
-    blurb="Your death is foretold. Coins settle your deeds, and seven devils decide at dawn who is worth saving.",
+    blurb="Your death is foretold. Coins settle your deeds, and seven devils decide who is worth saving.",
     rules=RULES,
     least_players=MIN_PLAYERS,
     length="hours",

@@ -19,7 +19,9 @@ def prologue_left(record: Record[Night]) -> list[Part]:
     night = record.state
     if night.hour or night.ending:
         return []
-    parts: list[Part] = [("opening", None, None), *(("foretelling", seat, None) for seat in night.players)]
+    parts: list[Part] = [("opening", None, None)]
+    for seat in night.players:
+        parts.append(("foretelling", seat, None))
     return _untold(record, parts)
 
 
@@ -45,7 +47,7 @@ def this_deed(record: Record[Night]) -> Iterator[Any]:
 
 
 def story_is_complete(record: Record[Night]) -> bool:
-    """When the Diviner offers an early dawn: the humans have stopped acting, or it is late and the coins are spent."""
+    """The humans have stopped acting, or it is late and the coins are spent."""
     night = record.state
     playing = record.humans.intersection(night.standing)
     if not playing or night.dawn_was_proposed or night.hour < 2 or night.hours - night.hour < 2:

@@ -1,7 +1,7 @@
 from collections import Counter
 
 import pytest
-from nights import ADA, BEN, begun, flipped, play, turn, with_coins
+from nights import ADA, BEN, begun, flipped, play, turn
 
 from stones.agents.strategy import Strategy
 from stones.engine.coins import moves as m
@@ -22,7 +22,7 @@ def after(*devils, hours=10, strength=0.9):
 
 
 def test_a_rival_courts_the_devil_within_reach():
-    assert mind(after("blue", "red", "green"), BEN).aim(2) == "red"
+    assert mind(after("blue", "red", "green", "indigo", None, None), BEN).aim(3) in ("red", "indigo")
 
 
 def test_a_rival_sinks_only_what_threatens_it():
@@ -39,9 +39,9 @@ def test_a_rival_does_not_dump_coins_in_the_last_hour():
 
 
 def test_a_hoarder_keeps_the_coin_that_another_would_spend():
-    night = flipped(with_coins(after("blue", "red", "green"), 4, 4, 4), "tails")
-    assert mind(night, BEN).tributes("red")
-    assert not mind(night, BEN, "hoarder").tributes("red")
+    night = flipped(after("blue", "red", "green"), "tails")
+    assert mind(night, BEN, "gambler", "normal").tributes("red")
+    assert not mind(night, BEN, "hoarder", "normal").tributes("red")
 
 
 def test_a_grudge_sinks_whoever_sank_it():
