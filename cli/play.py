@@ -14,8 +14,13 @@ from ..table.settings import home
 from ..table.setup import Mode
 from ..table.table import HEADLESS
 from .flags import model_options, name_option, plain_option, plan_options
-from .options import open_room, plan_from
+from .options import open_room, plan_from, say
 from .terminal import has_terminal, open_app
+
+FOREWARNING = (
+    "This game foretells each character's death and may tell it, even if you play as yourself. "
+    "--tone and --keep-out set limits, and /x strikes the last passage."
+)
 
 
 @click.command()
@@ -75,6 +80,8 @@ def _sit(mode: Mode, model: str | None, base_url: str | None, plain: bool, **fla
     if plain or not has_terminal():
         if mode == "desk" and not flags["names"]:
             raise Malformed("Say who is playing: --name once for each player.")
+        if mode == "play" and flags["rules"] == "coins":
+            say(FOREWARNING)
         asyncio.run(_in_lines(model, base_url, mode, **flags))
     else:
         open_app(model, base_url, asyncio.run(_planned(mode, **flags)))
