@@ -17,7 +17,9 @@ from textual.pilot import Pilot
 
 from stones.agents.models.choice import Choice
 from stones.agents.models.storyteller import ORACLE
-from stones.prompts.kinds import Character
+from stones.prompts.content import places
+from stones.prompts.kinds import Character, Place
+from stones.prompts.library import Library
 from stones.table.room import Plan
 from stones.table.settings import Settings
 from stones.table.table import Pace
@@ -45,6 +47,10 @@ LOGGED = (
     "ilse: works out the tide table so that they know when to run h",
     "kofi: dives into the crypt though he is terrified so that he reaches the key t",
 )
+
+
+def place(name: str) -> Place:
+    return next(place for place in places(Library()) if place.name == name)
 
 
 @dataclass
@@ -89,7 +95,11 @@ async def studio(home: Path, options: argparse.Namespace, plan: Plan | None = No
 
 
 async def coins(home: Path, options: argparse.Namespace) -> None:
-    async with studio(home, options, Plan(players=(WREN,), seed=options.seed, hours=len(DEEDS))) as at:
+    async with studio(
+        home,
+        options,
+        Plan(players=(WREN,), place=place("The Drowned Chapel"), seed=options.seed, hours=len(DEEDS)),
+    ) as at:
         deeds, judged = list(DEEDS), 0
         while not at.night.table.over:
             await at.until(lambda: at.night.dock.primary or at.night.table.over)
@@ -113,7 +123,7 @@ async def coins(home: Path, options: argparse.Namespace) -> None:
                 await at.take("judgement")
             await at.press("enter")
         await at.take("ending")
-        for name, key in (("export", "s"), ("menu", "ctrl+p"), ("help", "f1")):
+        for name, key in (("export", "s"), ("help", "f1")):
             await at.press(key)
             await at.take(name)
             await at.press("escape")
@@ -121,7 +131,13 @@ async def coins(home: Path, options: argparse.Namespace) -> None:
 
 async def desk(home: Path, options: argparse.Namespace) -> None:
     players = tuple(Character(name, human=True) for name in ("Kofi", "Wren", "Ilse", "Tam"))
-    plan = Plan(mode="desk", players=players, seed=options.seed, options={"coins": "real"})
+    plan = Plan(
+        mode="desk",
+        place=place("The Drowned Chapel"),
+        players=players,
+        seed=options.seed,
+        options={"coins": "real"},
+    )
     async with studio(home, options, plan) as at:
         for line in LOGGED:
             await at.press(*line, "enter")
@@ -147,6 +163,17 @@ async def beads(home: Path, options: argparse.Namespace) -> None:
         await at.take("shown")
 
 
+async def crowd(home: Path, options: argparse.Namespace) -> None:
+    people = (WREN, Character("水野 さくら", human=True), Character("Bartholomew Featherstone", human=True))
+    async with studio(home, options, Plan(players=people, rivals=5, seed=options.seed)) as at:
+        while len(at.night.table.passages) < 70 or not at.offers("tribute:3"):
+            deed = DEEDS[len(at.night.table.passages) % len(DEEDS)]
+            await at.press(*([*deed[0], "enter", *deed[1]] if at.offers("act") else []), "enter")
+        await at.take("crowd")
+        await at.press("ctrl+p")
+        await at.take("menu")
+
+
 async def front(home: Path, options: argparse.Namespace) -> None:
     async with studio(home, options) as at:
         await at.take("title")
@@ -165,7 +192,7 @@ async def front(home: Path, options: argparse.Namespace) -> None:
 
 async def main(options: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as home:
-        for scene in (coins, desk, beads, front):
+        for scene in (coins, desk, beads, *[crowd] * options.all, front):
             if options.only in (None, scene.__name__):
                 await scene(Path(home), options)
 
@@ -175,7 +202,7 @@ if __name__ == "__main__":
     parser.add_argument("--into", type=Path, default=Path("docs/images"))
     parser.add_argument("--size", default="120x40")
     parser.add_argument("--seed", type=int, default=3)
-    parser.add_argument("--only", choices=("coins", "desk", "beads", "front"))
+    parser.add_argument("--only", choices=("coins", "desk", "beads", "crowd", "front"))
     parser.add_argument("--all", action="store_true")
     os.environ.setdefault("COLORTERM", "truecolor")
     asyncio.run(main(parser.parse_args()))

@@ -24,16 +24,8 @@ from .look import THEME
 from .title import Title
 
 if TYPE_CHECKING:
-    from textual.command import Provider
-
     from ..table.room import Plan
     from ..table.table import Pace, Table
-
-
-def _menu() -> "type[Provider]":
-    from .menu import Menu
-
-    return Menu
 
 
 class StonesApp(App[None]):
@@ -41,10 +33,10 @@ class StonesApp(App[None]):
 
     TITLE = "Pockets Full of Stones"
     CSS_PATH = "stones.tcss"
-    COMMANDS: ClassVar = {_menu}
+    ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f1", "help", "Help"),
-        Binding("ctrl+p", "command_palette", "Menu", show=False, priority=True),
+        Binding("ctrl+p", "menu", "Menu", show=False),
     ]
 
     def __init__(
@@ -124,6 +116,15 @@ class StonesApp(App[None]):
             pages = (screen.rules for screen in self.screen_stack if isinstance(screen, Page))
             names = [name for name in pages if name][-1:] or GAMES
             self.push_screen(Help([game_named(name) for name in names], self.library))
+
+    def action_menu(self) -> None:
+        from .menu import Menu
+
+        screen = self.screen
+        if isinstance(screen, Page) and not screen.is_modal:
+            self.push_screen(
+                Menu([*screen.commands(), *self.commands()]), lambda chosen: chosen and chosen.run()
+            )
 
     async def lay(self, start: "Plan | Path") -> "Table[Any] | None":
         """Raises `Refused`."""
@@ -224,10 +225,6 @@ class StonesApp(App[None]):
                 await self.push_screen_wait(screen)
 
     def _change_storyteller(self) -> None:
-        from .storyteller import StorytellerScreen
-
-        if any(isinstance(screen, StorytellerScreen) for screen in self.screen_stack):
-            return
         if screen := self._storyteller_screen(first_run=not self._offered):
             self._offered = True
             self.push_screen(screen)

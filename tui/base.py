@@ -7,6 +7,7 @@ from textual.screen import Screen
 
 from ..engine.text import clean
 from .canvas import Canvas
+from .hook import Command
 
 if TYPE_CHECKING:
     from .app import StonesApp
@@ -25,6 +26,15 @@ class Page(Screen[Result]):
     @property
     def stones(self) -> "StonesApp":
         return cast("StonesApp", self.app)  # pyright: ignore[reportUnknownMemberType]
+
+    def commands(self) -> list[Command]:
+        """What this screen adds to the menu."""
+        return []
+
+    def close(self, result: Result) -> None:
+        """Keys can arrive in a burst, so a screen may be asked to close when it already has."""
+        if self.stones.screen is self:
+            self.dismiss(result)
 
     def redraw(self) -> None:
         for canvas in self.query(Canvas):

@@ -44,9 +44,9 @@ class Confirm(Dialog[bool]):
         return [*lines, Text(), *flowed([hint("y", yes, "y"), hint("Esc", no, "escape")], width)]
 
     def on_key(self, event: events.Key) -> None:
-        if event.key.lower() in ("y", "n", "escape") and self.is_current:
+        if event.key.lower() in ("y", "n", "escape"):
             event.stop()
-            self.dismiss(event.key.lower() == "y")
+            self.close(event.key.lower() == "y")
 
 
 class Export(Dialog[None]):
@@ -68,10 +68,10 @@ class Export(Dialog[None]):
         return [title, Text(), *self.form.draw(width), *problem, Text(), *flowed(keys, width)]
 
     def on_key(self, event: events.Key) -> None:
-        if not self.is_current:
+        if self.stones.screen is not self:
             return
         if event.key == "escape":
-            self.dismiss()
+            self.close(None)
         elif event.key == "enter":
             self._export()
         elif not self.form.press(event):
@@ -97,7 +97,7 @@ class Export(Dialog[None]):
             self.form.problem = f"{folder} cannot be written: {getattr(error, 'strerror', error)}."
         else:
             self.tell(f"Exported to {path}")
-            self.dismiss()
+            self.close(None)
 
     def _writer(self, suffix: str) -> "Callable[[Record[Any]], str]":
         from ..table.chronicle import chronicle, to_json, to_markdown

@@ -70,8 +70,10 @@ class Dock:
     def show(self, sight: Sight) -> None:
         if sight.moment != self.sight.moment:
             self.problem = ""
-            for form in self._forms.values():
-                form.keep_only_words()
+            still = {(move.id, move.seat): move.fields for move in sight.moves if move in self.sight.moves}
+            for key, form in self._forms.items():
+                if still.get(key) != form.fields:
+                    form.keep_only_words()
         self.sight = sight
         if not self.opened:
             self._opened = None

@@ -57,8 +57,8 @@ class Hands:
             if not form.press(event):
                 return False
             self._typed()
-        elif key == "backspace":
-            dock.ahead = dock.ahead[:-1]
+        elif key in ("backspace", "ctrl+u"):
+            dock.ahead = dock.ahead[:-1] if key == "backspace" else ""
         elif letter:
             self._bare(letter)
         else:

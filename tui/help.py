@@ -66,8 +66,8 @@ class Help(Page[None], ModalScreen[None]):
             self._turn_to(self._tab + pages[event.key])
         elif event.key in lines:
             self.query_one(VerticalScroll).scroll_relative(y=lines[event.key], animate=False)
-        elif event.key in ("escape", "f1", "q", "enter", "question_mark") and self.is_current:
-            self.dismiss()
+        elif event.key in ("escape", "f1", "q", "enter", "question_mark"):
+            self.close(None)
         else:
             return
         event.stop()

@@ -108,6 +108,8 @@ class Night(Page[Leaving]):
         ]
 
     def on_key(self, event: events.Key) -> None:
+        if self.stones.screen is not self:
+            return  # the rest of a burst, whose first key opened a dialog
         self.hands.touch()
         if self._look(event.key) or self.hands.press(event):
             event.stop()
@@ -153,7 +155,7 @@ class Night(Page[Leaving]):
             self.stones.action_help()
         else:
             # Nothing is decided unseen.
-            return self.has_class("spread") and key != "f1"
+            return self.has_class("spread") and key not in ("f1", "ctrl+p")
         return True
 
     @property
@@ -274,6 +276,7 @@ class Night(Page[Leaving]):
         return footing(self.dock.sight, keys, width)
 
     def _choose(self, move_id: str) -> None:
+        self.remove_class("spread")
         self.hands.choose(self.dock.named(move_id))
         self.redraw()
 
@@ -294,7 +297,8 @@ class Night(Page[Leaving]):
             self.table.submit(self.table.local, move.id, self.dock.values(move), moment)
         except Refused as refusal:
             self._show()
-            self.dock.problem = str(refusal)
+            # Someone who only meant to go on has got what they wanted.
+            self.dock.problem = "" if move.id == "go_on" else str(refusal)
             self.redraw()
         else:
             self.dock.made(move)
@@ -316,7 +320,7 @@ class Night(Page[Leaving]):
         self.stones.push_screen(Export(self.table.record))
 
     def _leave(self, to: Leaving) -> None:
-        self.dismiss(to)
+        self.close(to)
 
 
 def _keyed_note(move: Move) -> str:

@@ -38,7 +38,7 @@ class Past(Page[Path | None]):
         if event.key in steps:
             self._step(steps[event.key])
         elif event.key == "escape":
-            self.dismiss(None)
+            self.close(None)
         elif event.key in ("enter", "e") and self.paths:
             self._open(export=event.key == "e")
         else:
@@ -72,7 +72,7 @@ class Past(Page[Path | None]):
         elif export:
             self.stones.push_screen(Export(night.record))
         else:
-            self.dismiss(night.path)
+            self.close(night.path)
 
     def _night(self, index: int) -> PastNight:
         path = self.paths[index]

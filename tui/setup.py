@@ -79,7 +79,7 @@ class SetUp(Page[Table[Any] | None]):
         if key == "escape" and self._surveying and self._beginning:
             self._beginning.cancel()
         elif key == "escape":
-            self.dismiss(None)
+            self.close(None)
         elif self._surveying:
             return
         elif key in ("f2", "ctrl+s") or (key == "enter" and self._on_button):

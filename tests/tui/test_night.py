@@ -194,10 +194,11 @@ async def test_a_night_left_is_continued_where_it_stood(tmp_path):
         await act(at)
         await at.until("Take the tails")
         await at.press("ctrl+p")
-        await at.press(*"leave")
-        await at.until(lambda: "Export" not in at.text and "Leave for" in at.text)
-        await at.press("enter")
+        await at.press(*"leaveq", "pagedown", "enter")
+        assert "Nothing matches" in at.text
+        await at.press("backspace", "enter", "enter")
         await at.until("Continue")
+        await at.until(lambda: all(worker.is_finished for worker in at.app.workers))
         await at.press("enter")
         await at.until("Take the tails")
         assert "ring the bell" in at.text
