@@ -9,7 +9,7 @@ from stones.agents.models.storyteller import ORACLE, Storyteller
 from . import measures, one_prompt
 from .measures import Judge, Share
 from .nights import TRICKS
-from .sets import held_out
+from .sets import held_out, unfamiliar
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,7 @@ async def report(teller: Storyteller, nights: int, baseline: int) -> list[Row]:
     ) -> None:
         table.append(Row(measure, str(share), target, meets is None or meets(share.value), str(old or "")))
 
+    strange = unfamiliar(cases)
     old: dict[str, Share] = {}
     if has_model and baseline:
         at_once = partial(one_prompt.picks, teller)
@@ -53,7 +54,9 @@ async def report(teller: Storyteller, nights: int, baseline: int) -> list[Row]:
 
     if has_model:
         add("right label of eight", await measures.right_labels(judge, cases), "85%", lambda v: v >= 0.85)
+        add("… on deeds unlike any tuned on", await measures.right_labels(judge, strange))
     add("right label, oracle", await measures.right_labels(Judge(ORACLE), cases), "60%", lambda v: v >= 0.6)
+    add("… on deeds unlike any tuned on", await measures.right_labels(Judge(ORACLE), strange))
     add(
         "deeds of no virtue given nothing",
         await measures.right_labels(judge, [c for c in cases if c.label == "none"]),

@@ -8,6 +8,7 @@ from typing import Any
 
 from stones.agents.judge.labels import LABELS, Label
 from stones.agents.judge.veil import veiled
+from stones.engine.text import gist
 
 DATA = Path(__file__).parent / "data"
 # Other names in the tuning deeds stand for people who are not players, and stay.
@@ -63,4 +64,14 @@ def held_out() -> list[Case]:
     return [
         Case(row["action"], row.get("desired") or "", row["label"], row.get("kind") or "")
         for row in rows("test.jsonl")
+    ]
+
+
+def unfamiliar(cases: list[Case]) -> list[Case]:
+    """Those of which no tuning deed has even half the words. Writers who never met still think alike."""
+    known = [gist(case.action) for case in tuning() + tuning("more")]
+    return [
+        case
+        for case in cases
+        if (words := gist(case.action)) and all(len(words & other) < len(words) / 2 for other in known)
     ]
