@@ -81,7 +81,7 @@ def terms_with(known: Known, deed: Deed, kin: Relationship | None = None) -> Ter
     if not ways:
         return Terms(kin.kind, kin.style, kin.name, USUAL_SIZE)
     fitting = next((way for way in ways if way.relationship == kin.name), None)
-    named = [way for way in ways if "'" not in way.against and mentions(deed.action, way.against)]
+    named = [way for way in ways if not {"'", "’"} & set(way.against) and mentions(deed.action, way.against)]
     commonest = Counter(way.against for way in ways).most_common(1)[0][0]
     against = next((way.against for way in [*named, fitting] if way), commonest)
     # A way that the land did not foresee is as hard as the hardest that it did, and an old trick is harder.

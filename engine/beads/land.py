@@ -82,11 +82,11 @@ class Amounts:
 
     bowl: int = 20
     """What the land keeps of each kind for each player, and once more for itself."""
-    pools: tuple[int, ...] = (8, 10, 11, 10, 10, 11, 10, 11)
+    pools: tuple[int, ...] = (7, 11, 12, 11, 11, 12, 11, 12)
     """What each pool starts with, at tables of one to eight. Tuned to make each as hard as the rest."""
     rounds: int = 2
     """Turns that each player has in a day, before the evening's."""
-    offering: int = 6
+    offering: int = 8
     by_day: int = 1
     """What a dream, a story or foraging restores while there is light to travel by."""
     by_night: int = 2

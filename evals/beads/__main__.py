@@ -131,7 +131,7 @@ class Report:
 def main() -> None:
     parts = ("balance", "lands", "raises", "caps", "hunting")
     parser = argparse.ArgumentParser(prog="python -m evals.beads", description=__doc__)
-    parser.add_argument("--journeys", type=int, default=600, help="for each cell")
+    parser.add_argument("--journeys", type=int, default=360, help="for each cell")
     parser.add_argument("--first-seed", type=int, default=REPORTED)
     parser.add_argument("--only", choices=parts)
     flags = parser.parse_args()

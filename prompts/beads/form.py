@@ -60,7 +60,7 @@ class Form:
         return [Form(f"{self.where}, {key} {number}", item, keys) for number, item in enumerate(items, 1)]
 
     def known(self, what: str, word: str, names: Mapping[str, T]) -> T:
-        if (name := fold(word.strip())) in names:
+        if (name := fold(word.strip())) in names or (name := name.rstrip(".")) in names:
             return names[name]
         near = get_close_matches(name[:MAX_PHRASE], names, 1)
         listed = (one for one in names if one[:-1] not in names)

@@ -22,7 +22,7 @@ from ..setup import Setup
 
 STRINGS = (3, 2, 1)
 """Beads on a character's own strings, the closest first."""
-HOME_STRING = 3
+HOME_STRING = 1
 """Beads on one more string, with someone who matters in this land."""
 _USUAL = Amounts()
 

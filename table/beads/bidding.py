@@ -37,7 +37,9 @@ def offers(known: Known, seat: int, holding: Holding, commit: Commit, *, masked:
 
     def number(least: int, most: int, label: str) -> Field:
         bids = {count: bid_of(count, holding, kind, side.relationship) for count in range(least, most + 1)}
-        notes = {str(count): _meaning(cost(holding, side, bid, kind), bid) for count, bid in bids.items()}
+        notes = {
+            str(count): _meaning(cost(holding, side, bid, kind), bid) for count, bid in bids.items() if seat
+        }
         default = str(least) if wager.shown and not secret else ""
         return Field("beads", label, "number", default, f"{least} to {most}", notes=notes, secret=secret)
 
@@ -72,7 +74,7 @@ def offers(known: Known, seat: int, holding: Holding, commit: Commit, *, masked:
             Offer(Move(f"burn:{seat}", "Burn a string", "b", fields, seat, place, warning=warning), burn)
         )
     if short:
-        note = f"costs {cost(holding, side, Bid(), kind)} {kind.title()}"
+        note = f"costs {cost(holding, side, Bid(), kind)} {kind.title()}" if seat else ""
         move = Move(
             f"give_in:{seat}", "Give in", "g", (), seat, "primary" if pool < short else "beside", note
         )

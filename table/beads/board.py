@@ -91,6 +91,9 @@ def _road(known: Known) -> Panel | None:
         wins, turns = f"{len(known.names) - known.missing} of {len(known.names)}", len(known.to_act)
         about = "Today's trial takes one won wager for each traveller, by anyone, before the turns run out."
         rows.append(Row("today", f"{wins}, {turns} turn{'s' * (turns != 1)}", about=about))
+    elif not known.outcome:
+        kin = dict.fromkeys(way.relationship for way in known.land.trials[known.day].ways)
+        rows.append(Row("next", ", ".join(kin), about="The relationships that fit tomorrow's trial."))
     return Panel(f"Journey: win {known.needed} of {known.days}", tuple(rows))
 
 

@@ -102,8 +102,8 @@ def test_an_offering_moves_beads_from_a_pool_to_a_string_and_takes_the_turn():
 @pytest.mark.parametrize(
     ("name", "beads", "why"),
     [
-        ("Hare", 0, "1 to 6"),
-        ("Hare", 7, "1 to 6"),
+        ("Hare", 0, "1 to 8"),
+        ("Hare", 9, "1 to 8"),
         ("Hare", -1, "negative"),
         ("Hare", 4, "holds"),
         ("Yeti", 1, "Yeti"),

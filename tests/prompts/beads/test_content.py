@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 from beads_table import seated
@@ -17,7 +18,7 @@ scene = "A goat blocks the café."
 [[trial.way]]
 action = "I try to outstare the goat."
 against = "goat"
-relationship = "stone"
+relationship = "stone."
 size = "modest"
 """
 
@@ -50,7 +51,7 @@ def test_a_small_land_is_filled_in_from_its_relationships(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("old", "new", "why"),
     [
-        ('"stone"', '"ston"', "trial 1, way 1: relationship 'ston' is unknown. Did you mean stone?"),
+        ("stone.", "ston", "trial 1, way 1: relationship 'ston' is unknown. Did you mean stone?"),
         ('"modest"', "9", "size '9' is unknown"),
         ('"modest"', "2.5", "size should be"),
         ("scene =", "scen =", "Did you mean scene?"),
@@ -69,13 +70,23 @@ def test_a_faulty_land_is_left_out_with_the_cause(tmp_path, old, new, why):
 async def test_ones_own_land_relationship_and_character_play_a_whole_journey(tmp_path):
     library_with(tmp_path, "relationships", 'name = "Moth"\nkind = "word"')
     library_with(tmp_path, "characters", 'name = "Ada"\nrelationships = "moth, Owl"')
-    library_with(tmp_path, "lands", LAND.replace('"stone"', '"Moth"'))
+    library_with(tmp_path, "lands", LAND.replace("stone.", "Moth"))
     async with seated(tmp_path, "Ada", land="Salt Stair", hours=3) as game:
         assert (game.known.holding(1).held("Moth", "word"), game.known.holding(1).held("Owl", "breath")) == (
-            6,
+            4,
             2,
         )
         await game.do("offer:1", relationship="Moth", beads="1")
         await game.play_on()
         assert game.known.outcome == "won" and not re.search(r"[{}]|…", game.story)
         assert not game.table.library.problems
+
+
+def test_the_manuals_examples_load(tmp_path):
+    manual = (Path(__file__).parents[3] / "docs" / "beads.md").read_text(encoding="utf-8")
+    examples = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+    for folder, text in zip(("lands", "relationships", "characters"), examples, strict=True):
+        library = library_with(tmp_path, folder, text)
+    assert content.lands(library)[-1].trials[0].ways[0].size == 2
+    assert content.travellers(library)[-1].relationships == ("Moth", "Raven")
+    assert not library.problems
