@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import re
 import tomllib
 from contextlib import suppress
 from pathlib import Path
@@ -72,8 +73,14 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     return decode(data)
 
 
+def unfenced(text: str) -> str:
+    """Without the Markdown fence that comes along when a file is copied from a page."""
+    fenced = re.fullmatch(r"(\s*)```\w* *(\n.*\n)```\s*", text, re.DOTALL)
+    return fenced[1] + fenced[2] if fenced else text
+
+
 def read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(path)
+    text = unfenced(read_text(path))
     try:
         return tomllib.loads(text)
     except RecursionError:

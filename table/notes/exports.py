@@ -106,6 +106,20 @@ def _face(entry: dict[str, Any], name: str) -> Face | None:
     return face.flip or face.result
 
 
+def _flips(blocks: list[tuple[int, str]]) -> dict[int, Face]:
+    """Each deed's coin, by the deed's line. An aside may come between the two."""
+    flips: dict[int, Face] = {}
+    spoken: list[tuple[bool, int]] = []
+    for number, text in blocks:
+        if found := _SPOKEN.fullmatch(text):
+            spoken.append((found[2].startswith("I try to "), number))
+            continue
+        if spoken and (found := _FLIP.fullmatch(text)):
+            flips[max(spoken)[1]] = FACES[found[1].lower()]
+        spoken = []
+    return flips
+
+
 def read_export(lines: list[str], given: Sequence[str]) -> Notes | None:
     """None if the lines are not what `stones export` writes as Markdown."""
     blocks = [(number, clean(line)) for number, line in enumerate(lines, 1) if line.strip()]
@@ -118,9 +132,10 @@ def read_export(lines: list[str], given: Sequence[str]) -> Notes | None:
     notes = Notes("an exported night", players=roster.names)
     hour, scene, last, over = None, "", "", False
     deed: Noted | None = None
-    for (number, text), (_, following) in zip(blocks, [*blocks[1:], (0, "")], strict=True):
+    flips = _flips(blocks)
+    for number, text in blocks:
         plain, was, last = unmarked(text).lstrip("# "), last, ""
-        spoken, flip = _SPOKEN.fullmatch(text), _FLIP.fullmatch(following)
+        spoken, flip = _SPOKEN.fullmatch(text), flips.get(number)
         over |= text == "## Dawn"
         if text.startswith("# ") and not notes.title:
             notes.title = plain
@@ -133,7 +148,7 @@ def read_export(lines: list[str], given: Sequence[str]) -> Notes | None:
             if player := roster.find(unmarked(spoken[1])):
                 words = unmarked(spoken[2]).removesuffix(".")
                 action, _, desired = ("" if words == STRUCK else attempted(words)).partition(", so that ")
-                deed = Noted(number, player, action, desired, FACES[flip[1].lower()], hour=hour, scene=scene)
+                deed = Noted(number, player, action, desired, flip, hour=hour, scene=scene)
                 notes.deeds.append(deed)
             else:
                 notes.skip(number, plain, f"{unmarked(spoken[1])} is not a player")

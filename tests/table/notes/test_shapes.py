@@ -313,6 +313,32 @@ Mara,"gives her coat,tails,
 
 Good game.
 """,
+    "our export": """# The weir
+
+*Pockets Full of Stones, with Mara, Teo, Zoë*
+
+**Mara:** I try to wade onto the weir, so that the boat passes.
+
+**Teo:** Careful!
+
+*Heads.*
+
+**Teo:** I try to pick the lock, so that it opens.
+
+*Tails.*
+
+*Teo drops a coin in the vase: heads.*
+
+**Zoë:** floats lanterns.
+
+*Heads.*
+
+*Mara drops a coin in the vase: tails.*
+
+**Mara:** gives her coat.
+
+*Tails.*
+""",
     "a grid": """Hour,Mara,Teo,Zoë
 1,wades onto the weir (H),"picks the lock (T, pays)",floats lanterns (H; Mara pays)
 2,gives her coat (T),,
