@@ -2,7 +2,6 @@
 
 import codecs
 import re
-import re
 import tomllib
 from contextlib import suppress
 from pathlib import Path
