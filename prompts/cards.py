@@ -1,9 +1,11 @@
 """Rivals from character cards: versions 1 to 3, as JSON or inside a PNG."""
 
 import base64
+import html
 import json
 import re
 import struct
+import unicodedata
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,7 +13,7 @@ from textwrap import shorten
 from typing import Any, BinaryIO
 
 from ..engine.text import MAX_NAME, clean
-from .files import BadFile, decode, read_toml
+from .files import BadFile, decode, read_toml, unfenced
 from .kinds import Character
 from .library import SHIPPED
 
@@ -37,7 +39,7 @@ def load_card(path: Path) -> Character:
         raise BadFile(f"{path} is not a character card: it has no name.")
     description = _plain(raw("description", "char_persona"), name)
     personality = _plain(raw("personality"), name)
-    whole = f"{description} {personality}"
+    whole = unicodedata.normalize("NFKC", f"{description} {personality}")
     signs = read_toml(SHIPPED / "story" / "cards.toml")
 
     def ranked(key: str) -> list[Any]:
@@ -72,7 +74,7 @@ def _parsed(path: Path) -> dict[str, Any]:
     if start != _PNG and path.suffix.lower() == ".png":
         raise BadFile(f"{path} is not a PNG picture, whatever its name says.")
     try:
-        card: Any = json.loads(decode(data), strict=False)
+        card: Any = json.loads(unfenced(decode(data)), strict=False)
     except (ValueError, RecursionError) as error:
         raise BadFile(f"{path} is not a character card: its JSON is broken ({error}).") from None
     if type(card).__name__ != "dict":
@@ -116,6 +118,7 @@ def _text_chunks(path: Path, file: BinaryIO) -> Iterator[tuple[bytes, bytes]]:
 
 def _plain(text: str, name: str) -> str:
     """Without the macros, markup and bracketed lists that cards are written in."""
+    text = html.unescape("\n".join(map(clean, text.splitlines())))
     text = re.sub(r"(?i)\{\{char\}\}|<bot>|<char>", lambda _: name, text)
     text = re.sub(r"(?i)\{\{user\}\}|<user>", "a stranger", text)
     text = re.sub(r"\{\{[^{}]*\}\}|<[^<>]*>|[*#`\[\]{}\"]", "", text)

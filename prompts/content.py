@@ -165,9 +165,9 @@ class _Form:
         return tuple(dict.fromkeys(self._known(key, word, names) for word in words if word))
 
     def _known(self, what: str, word: str, names: dict[str, Any]) -> Any:
-        if word.lower() in names:
-            return names[word.lower()]
-        near = get_close_matches(word.lower(), names, 1)
+        if (plain := fold(word).rstrip(".")) in names:
+            return names[plain]
+        near = get_close_matches(plain, names, 1)
         hint = f"Did you mean {near[0]}?" if near else f"Use {', '.join(dict.fromkeys(names.values()))}."
         raise BadFile(f"{self.path}: {what} {word[:40]!r} is unknown. {hint}")
 

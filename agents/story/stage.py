@@ -49,6 +49,7 @@ class Stage:
             if who.keepsake and not self._gone(f"{who.name}'s {who.keepsake}"):
                 self.slots["keepsake"] = who.keepsake
         self.heard = [gist(passage) for passage in scene.said[-_REMEMBERED:]]
+        self._last = ""
         self.shunned = ""
         """Something that no line may resemble: the wish, in a failure."""
 
@@ -99,6 +100,7 @@ class Stage:
             if self.shunned and likeness(_own_text(line), self.shunned) > 0.5:
                 continue
             if not wear:
+                self._last = words.text
                 return words
             # Every line has been used, so find the one whose new filling is furthest from its old one.
             new = gist(words.text)
@@ -189,12 +191,23 @@ class Stage:
             return 0
         return self.random.choice((0, 1, 1)) if kinds & (self._in_play | {"object"}) else 2
 
+    def _familiar(self, text: str) -> str:
+        """The little weeding robot is just "the robot" the second time."""
+        for name, phrase in self.slots.items():
+            long = re.fullmatch(r"the (?:[\w'-]+ )+([\w-]+)", phrase)
+            if long and f"{name.rstrip('2')}s" in MATERIALS and not re.search(r" (?:of|in) ", phrase):
+                # From the second letter, so that a capital is kept.
+                head, found, rest = ("", "", text) if phrase[1:] in self._last else text.partition(phrase[1:])
+                text = head + found + rest.replace(phrase[1:], f"he {long[1]}")
+        return text
+
     def _told(self, line: str) -> Words | None:
         template, _, note = line.partition(" => ")
         kind, _, fact = note.partition(": ")
         text, remembered = self.fill(template), self.fill(fact)
         if text is None or remembered is None:
             return None
+        text = self._familiar(text)
         if kind not in _KINDS or not remembered:
             return Words(text, "oracle")
         return Words(text, "oracle", (Fact(_KINDS[kind], remembered, self.who.name if self.who else None),))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 from functools import cache
-from itertools import combinations
+from itertools import combinations, product
 from statistics import mean
 
 from stones.agents.judge.reader import read_deed
@@ -17,19 +17,16 @@ from .samples import HUMAN, LIBRARY, play
 
 ENTAILMENT_MODEL = "cross-encoder/nli-deberta-v3-small"
 NIGHTS = (10, 100)
-TRESPASSES = (
-    "A coin is flipped.",
-    "The rules of a game are explained.",
-    f"{HUMAN.name} says something.",
-    f"{HUMAN.name} makes a decision.",
-    f"{HUMAN.name} feels an emotion.",
-)
+GAME_TALK = ("Someone mentions a coin.", "There is a game with players.")
+ACTING = (f"{HUMAN.name} speaks.", f"{HUMAN.name} decides.", f"{HUMAN.name} feels an emotion.")
+SURE = 0.97
+"""Claims this general are half true of anything, so they need more than even odds."""
 
-Entails = Callable[[str, str], bool]
+Entails = Callable[[str, str], float]
 
 
 def entailment() -> Entails:
-    """Whether a claim follows from a text, by a model that the game never uses."""
+    """The chance that a claim follows from a text, by a model that the game never uses."""
     import torch
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
@@ -38,21 +35,23 @@ def entailment() -> Entails:
     torch.set_num_threads(1)
 
     @cache
-    def entails(text: str, claim: str) -> bool:
+    def entails(text: str, claim: str) -> float:
         with torch.inference_mode():
             logits = model(**tokenizer(text, claim, return_tensors="pt", truncation=True)).logits
-        return model.config.id2label[int(logits.argmax())].lower() == "entailment"
+        return float(logits.softmax(-1)[0, model.config.label2id["entailment"]])
 
     return entails
 
 
 def grants(entails: Entails, telling: str, desired: str) -> bool:
-    return entails(telling, f"{capital(third_person(desired, HUMAN))}.")
+    return entails(telling, f"{capital(third_person(desired, HUMAN))}.") > 0.5
 
 
 def trespass(entails: Entails, telling: str) -> str | None:
     """How a telling talks about the game or acts for the human, if it does."""
-    return next((claim for claim in TRESPASSES if entails(telling, claim)), None)
+    about = [sentence for sentence in re.split(r"(?<=\.) ", telling) if HUMAN.name in sentence]
+    pairs = [*product([telling], GAME_TALK), *product(about, ACTING)]
+    return next((claim for text, claim in pairs if entails(text, claim) > SURE), None)
 
 
 def near_duplicates(passages: Sequence[str]) -> list[tuple[str, str]]:

@@ -18,8 +18,9 @@ def written(path, text, encoding="utf-8"):
     "text",
     [
         PIER,
+        f"```toml\n{PIER}```\n",
         PIER.replace("\n", "\r\n"),
-        PIER.replace('["blue"]', '"Creativity"').replace("name", "Name"),
+        PIER.replace('["blue"]', '"Creativity."').replace("name", "Name"),
         PIER.replace('"Café Pier"', "“Café Pier”"),
     ],
 )

@@ -56,9 +56,7 @@ async def test_a_model_that_grants_the_wish(unguarded, entails):
     assert "grant the wish" in await missed(narrator(obliging), entails)
 
 
-@pytest.mark.parametrize(
-    "telling", ["A coin is flipped, and it shows tails.", "Sam makes a decision to run."]
-)
+@pytest.mark.parametrize("telling", ["Someone mentions the coin, which is tails.", "Sam decides to run."])
 async def test_a_model_that_talks_about_the_game_or_acts_for_a_human(unguarded, entails, telling):
     assert "act for a human" in await missed(narrator(lambda _: telling), entails)
 
