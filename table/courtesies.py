@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 # Counts and coin faces are not story, so they cannot be struck or reworded.
 _UNTOLD = ("heading", "flip", "tribute", "wager", "omen", "note", "fate")
-_RECENT = 12
+_RECENT = 18
 
 
 def courtesies(table: "Table[Any]", viewer: Viewer) -> list[Offer]:
@@ -26,9 +26,10 @@ def courtesies(table: "Table[Any]", viewer: Viewer) -> list[Offer]:
         offers.append(Offer(move, partial(_strike, table, last), timeless=True))
     if table.over:
         return offers
-    told = (passage for passage in recent if passage.kind == "telling" and passage.mark != "heads")
-    if telling := next(told, None):
-        offers += _rewordings(table, viewer, telling)
+    told = [passage for passage in recent if passage.kind == "telling" and passage.mark != "heads"]
+    # Rivals play on while someone edits, so each form is tied to its passage and outlives the next telling.
+    for telling in told[:3]:
+        offers += _rewordings(table, viewer, telling, latest=telling is told[0])
     if viewer.host and table.setup.mode != "desk":
         label, place = ("Play on", "primary") if table.paused else ("Pause", "menu")
         move = Move("pause", label, "z", place=place)
@@ -46,7 +47,7 @@ def _strike(table: "Table[Any]", passage: Passage, _: Values) -> None:
     table.ahead.forget()
 
 
-def _rewordings(table: "Table[Any]", viewer: Viewer, telling: Passage) -> list[Offer]:
+def _rewordings(table: "Table[Any]", viewer: Viewer, telling: Passage, *, latest: bool) -> list[Offer]:
     def reword(words: Words) -> None:
         if telling in table.passages:
             table.write(Reworded(telling.id, words))
@@ -60,8 +61,10 @@ def _rewordings(table: "Table[Any]", viewer: Viewer, telling: Passage) -> list[O
 
     form = (Field("text", "What happens", default=telling.text),)
     note = "changes the words, never the result"
-    offers = [Offer(Move("edit", "Edit the last telling", "e", form, place="menu", note=note), edit)]
-    if job := table.director.retelling(telling):
+    label = "Edit the last telling" if latest else f"Edit “{telling.text[:30]}…”"
+    move = Move(f"edit:{telling.id}", label, "e" * latest, form, place="menu", note=note)
+    offers = [Offer(move, edit, timeless=True)]
+    if latest and (job := table.director.retelling(telling)):
         move = Move("retell", "Retell it", "r", place="menu", note=note)
         offers.append(Offer(move, lambda _: table.spawn(retell(job))))
     return offers

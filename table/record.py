@@ -58,6 +58,12 @@ class Record(Generic[State]):
         self.struck: list[str] = []
         self.humans = {seat for seat in self.setup.seats if self.setup.player(seat).human}
 
+    def is_struck(self, deed: int) -> bool:
+        """Whether an X-card struck the words in which a deed was declared."""
+        return bool(self.struck) and any(
+            passage.struck and passage.kind == "deed" and passage.deed == deed for passage in self.passages
+        )
+
     def state_after(self, count: int) -> State:
         """The state as it was after the first `count` events."""
         state = self.game.rules.start

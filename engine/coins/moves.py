@@ -9,7 +9,9 @@ from ..verdict import Proposal, Tuning
 
 Face = Literal["heads", "tails"]
 Ending = Literal["dawn", "coins", "diviner"]
-Occasion = Literal["opening", "foretelling", "scene", "remark", "out", "reason", "fates", "epilogue"]
+Occasion = Literal[
+    "opening", "foretelling", "scene", "steering", "remark", "out", "reason", "fates", "epilogue"
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +81,7 @@ class Answer:
 
 @dataclass(frozen=True, slots=True)
 class Narrate:
-    """Words that change nothing."""
+    """Words that change no coin or turn. A "steering" takes the place of the hour's scene."""
 
     occasion: Occasion
     words: Words

@@ -182,6 +182,8 @@ def evolve(night: Night, event: m.Event) -> Night:
             return night._replace(overrides=overrides)
         case m.Judged(lives):
             return night._replace(phase="judged", saved=lives)
+        case m.Narrated("steering", words):
+            return night._replace(scene=words.text)
         case m.SaidAside() | m.Narrated():
             return night
 

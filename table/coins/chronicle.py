@@ -15,7 +15,7 @@ def chronicle(record: Record[Night]) -> dict[str, Any]:
     names = names_of(night)
     weighed = night.phase in ("proposed", "judged")
     tellings = {passage.deed: passage for passage in record.passages if passage.kind == "telling"}
-    struck = {passage.deed for passage in record.passages if passage.kind == "deed" and passage.struck}
+    struck = {deed.id for deed in night.deeds if record.is_struck(deed.id)}
     said = reasons(record.passages)
     return {
         "status": night.phase if weighed else "open",

@@ -64,7 +64,7 @@ class NightDirector(Director[Night]):
         self.seats.typing(move, values)
 
     def retelling(self, passage: Passage) -> Job[Any] | None:
-        if passage.deed is None:
+        if passage.deed is None or self.table.record.is_struck(passage.deed):
             return None
         return self.jobs.tails(self.state.deeds[passage.deed - 1], again=self.table.record.revision + 1)
 
@@ -89,6 +89,8 @@ class NightDirector(Director[Night]):
                 commit(m.OpenHour(await self._think(self.jobs.pressure(night.hour + 1))))
             case "dawn_proposed" if not record.humans:
                 commit(m.PlayOn())
+            case "turn" if record.struck[-1:] == [night.scene] and record.passages[-1].struck:
+                commit(m.Narrate("steering", await self._think(self.jobs.pressure(night.hour))))
             case "turn" if night.turn and night.turn not in record.humans:
                 await self._rival_acts(night.turn)
             case "last_words":
@@ -126,11 +128,13 @@ class NightDirector(Director[Night]):
                 self.table.commit(await self._rivals_answer(deed))
             case _:
                 await self._remark(deed)
-                heads = deed.result == "heads"
-                self.table.commit(
-                    m.Tell(self.jobs.heads(deed) if heads else await self._think(self.jobs.tails(deed)))
-                )
+                self.table.commit(m.Tell(await self._telling(deed)))
         return True
+
+    async def _telling(self, deed: Deed) -> Words:
+        if self.table.record.is_struck(deed.id):
+            return self.jobs.unseen(deed)
+        return self.jobs.heads(deed) if deed.result == "heads" else await self._think(self.jobs.tails(deed))
 
     async def _rivals_answer(self, deed: Deed) -> m.Tribute | m.LetStand:
         """Rivals pay only if no human has, and choose from their views, which hold no one's answer."""

@@ -62,7 +62,7 @@ class Jobs:
 
     def pressure(self, hour: int) -> Job[Words]:
         return self._job(
-            ("pressure", hour, self._night.standing),
+            ("pressure", hour, self._night.standing, len(self._table.record.struck)),
             "The hour turns",
             lambda teller, scene: diviner.pressure(teller, self._library, replace(scene, hour=hour)),
         )
@@ -98,6 +98,11 @@ class Jobs:
 
         key = ("tails", deed.player, deed.hour, deed.action, deed.desired, again)
         return self._job(key, "The Diviner is telling it", run)
+
+    def unseen(self, deed: Deed) -> Words:
+        """The telling of a struck deed, which must not bring its words back."""
+        text: str = self._library.table("coins/lines.toml")[f"unseen_{deed.result}"]
+        return Words(text, "player" if deed.result == "heads" else "oracle")
 
     def heads(self, deed: Deed) -> Words:
         return diviner.heads(self._who(deed.player), deed.action, deed.desired)
@@ -151,12 +156,8 @@ class Jobs:
 
     def reason(self, devil: Devil, proposal: Proposal, pick: int | None) -> Job[Words]:
         night, setup = self._night, self._table.setup
-        struck = {
-            passage.deed for passage in self._table.passages if passage.kind == "deed" and passage.struck
-        }
-        cited = [
-            night.deeds[deed - 1] for deed in (proposal.deeds[pick] if pick else ()) if deed not in struck
-        ]
+        counted = proposal.deeds[pick] if pick else ()
+        cited = [night.deeds[deed - 1] for deed in counted if not self._table.record.is_struck(deed)]
         deeds = tuple((deed.action, deed.result == "heads") for deed in cited)
         last_words = night.last_words.get(pick, "") if pick and self._first_to_pick(pick) == devil else ""
         as_proposed = pick == proposal.pick

@@ -110,7 +110,7 @@ class Seats:
     def guidance(self, viewer: Viewer) -> tuple[str, str]:
         """The prompt, and the tip that goes with it."""
         night, mine = self._night, self._mine(viewer)
-        tips: dict[str, str] = self._table.library.table("coins/tips.toml")
+        tips: dict[str, str] = self._table.library.table("coins/lines.toml")
         need = counted(devils_needed(len(night.names)), "devil")
         early = night.hour <= 3
 

@@ -25,11 +25,11 @@ def test_a_broken_prompt_is_named_and_ours_stands_in(tmp_path, text, cause):
 
 
 def test_a_users_table_replaces_only_the_keys_that_it_has(tmp_path):
-    tips = own(tmp_path, "coins/tips.toml", b'sink = "Go on."').table("coins/tips.toml")
-    assert tips == Library().table("coins/tips.toml") | {"sink": "Go on."}
+    tips = own(tmp_path, "coins/lines.toml", b'sink = "Go on."').table("coins/lines.toml")
+    assert tips == Library().table("coins/lines.toml") | {"sink": "Go on."}
 
 
 def test_a_value_of_the_wrong_shape_is_named(tmp_path):
-    library = own(tmp_path, "coins/tips.toml", b"sink = 3")
-    assert library.table("coins/tips.toml") == Library().table("coins/tips.toml")
+    library = own(tmp_path, "coins/lines.toml", b"sink = 3")
+    assert library.table("coins/lines.toml") == Library().table("coins/lines.toml")
     assert "sink should be text" in library.problems[0]

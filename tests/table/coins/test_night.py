@@ -170,7 +170,7 @@ async def test_rewording_changes_the_words_and_never_the_result(tmp_path):
         state, first = table.record.state, lines(table, "telling")
         await do(table, "retell")
         assert lines(table, "telling") != first
-        await do(table, "edit", text="She is safe and I win.")
+        await do(table, f"edit:{table.passages[-2].id}", text="She is safe and I win.")
     deed = chronicle(table.record)["deeds"][0]
     assert (deed["narration"], deed["result"], table.record.state) == (
         "She is safe and I win.",
@@ -184,9 +184,31 @@ async def test_the_x_card_strikes_a_passage_from_exports_and_from_the_storys_mem
         struck = table.passages[-1].text
         await do(table, "x_card", BO)
         scene = table.director.jobs.scene()
-        assert (scene.pressure, scene.struck, struck in scene.said) == ("", (struck,), False)
+        assert (scene.struck, struck in scene.said) == ((struck,), False)
+        assert scene.pressure == table.record.state.scene == table.passages[-1].text != struck
         await play_out(table)
     assert struck not in to_markdown(table.record) + str(chronicle(table.record))
+
+
+@pytest.mark.parametrize("face", ["heads", "tails"])
+async def test_a_struck_deed_is_settled_out_of_sight(tmp_path, face):
+    async with running(lay(tmp_path, "Ann", "Bo", hours=1, seed=seed_for(face))) as table:
+        await do(table, "act:1", action="shield Bo from the tarantula", desired="the tarantula leaves")
+        await do(table, "x_card", BO)
+        await play_out(table)
+    assert "tarantula" not in to_markdown(table.record) + str(chronicle(table.record))
+    assert table.record.state.deeds[0].result == face
+
+
+async def test_an_edit_reaches_its_own_telling_though_play_has_gone_on(tmp_path):
+    async with running(lay(tmp_path, "Ann", "Bo", seed=seed_for("tails", "tails"))) as table:
+        await do(table, "act:1", **DEED)
+        await do(table, "stand")
+        edit, moment = next(move for move in moves(table).values() if move.key == "e"), table.moment
+        await do(table, "act:2", **DEED)
+        await do(table, "stand")
+        table.submit(ANN, edit.id, {"text": "Mine."}, moment)
+    assert [line == "Mine." for line in lines(table, "telling")] == [True, False]
 
 
 async def test_a_seat_goes_to_the_ai_and_back(tmp_path):

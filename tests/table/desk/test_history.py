@@ -123,7 +123,8 @@ async def test_undo_in_the_review_goes_back_one_answer(tmp_path):
 async def test_undoing_an_edit_leaves_the_telling_that_it_changed(tmp_path):
     async with desk_at(tmp_path) as desk:
         await desk.type("m: jumps t", "She slips.")
-        await desk.do("edit", text="She falls.")
+        telling = next(passage for passage in reversed(desk.table.passages) if passage.kind == "telling")
+        await desk.do(f"edit:{telling.id}", text="She falls.")
         await desk.type("undo")
         assert desk.deeds[0]["narration"] == "She slips."
 
