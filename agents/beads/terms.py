@@ -2,8 +2,7 @@
 
 import math
 from bisect import bisect
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 from ...engine.beads.beads import Kind
@@ -18,6 +17,8 @@ from ..story.stage import mentions
 
 ALIKE = 0.75
 LEAST_CHANCE = 0.005
+CUED = 0.4
+"""What a cue in first place counts for, beside the model's probabilities."""
 USUAL_SIZE = 2
 """Of a deed that is no part of a trial."""
 
@@ -51,8 +52,8 @@ def listed_way(known: Known, deed: Deed) -> Way | None:
     return next((way for way in ways if deed.aim == "hunt" or gist(way.action) == gist(deed.action)), None)
 
 
-def called_on(known: Known, action: str) -> list[Relationship]:
-    """The relationships that an action's words call on. The first verb counts most, and a name more still."""
+def called_on(known: Known, action: str) -> dict[Relationship, float]:
+    """Who an action's words call on and how strongly, in order. The first verb counts most."""
     words = [_stems(word) for word in action.split()]
     whole = frozenset[str]().union(*words)
 
@@ -64,7 +65,9 @@ def called_on(known: Known, action: str) -> list[Relationship]:
         )
 
     strengths = {one: strength(one) for one in known.relationships}
-    return sorted((one for one in strengths if strengths[one]), key=lambda one: -strengths[one])
+    return {
+        one: strengths[one] for one in sorted(strengths, key=lambda one: -strengths[one]) if strengths[one]
+    }
 
 
 def terms_with(known: Known, deed: Deed, kin: Relationship | None = None) -> Terms:
@@ -108,11 +111,10 @@ def ruling(known: Known, deed: Deed) -> tuple[Terms, bool]:
 
 
 async def propose(teller: Storyteller, library: Library, known: Known, deed: Deed) -> Terms:
-    """For a player's own words, the model names the relationship if no cue does, and says how hard it is."""
+    """For a player's own words, the model names the relationship and says how hard it is."""
     if listed_way(known, deed) or teller.model("diviner") is None:
         return terms_with(known, deed)
-    kin = None if called_on(known, deed.action) else await fitting_kin(teller, library, known, deed.action)
-    terms = terms_with(known, deed, kin)
+    terms = terms_with(known, deed, await fitting_kin(teller, library, known, deed.action))
     if deed.against:
         return terms
     size = terms.size + await hardness(teller, library, deed.action)
@@ -124,39 +126,50 @@ async def propose(teller: Storyteller, library: Library, known: Known, deed: Dee
 async def fitting_kin(
     teller: Storyteller, library: Library, known: Known, action: str
 ) -> Relationship | None:
-    """A model does better with a plain verb than with a name, so each relationship goes by its first cue."""
-    skills = {fold(next(iter(one.cues), one.name)): one for one in known.relationships}
-    messages = conversation(library, "beads/kin.j2", skills=list(skills), action=action)
-    chances = await _chances(teller, "beads_kin", messages, list(skills))
-    return skills[max(chances, key=chances.__getitem__)] if chances else None
+    """The model boils an action down to one verb, and the cues say whose verb that is."""
+    skills = [fold(next(iter(one.cues), one.name)) for one in known.relationships]
+    verbs = {fold(cue): one for one in known.relationships for cue in one.cues}
+    verbs |= dict(zip(skills, known.relationships, strict=True))
+    overused: dict[str, float] = library.table("beads/checks.toml")["overused"]
+    messages = conversation(library, "beads/kin.j2", skills=skills, action=action)
+    cued = {one: CUED * strength**2 for one, strength in called_on(known, action).items()}
+    chances: defaultdict[Relationship, float] = defaultdict(float, cued)
+    for start, chance in await _first_words(teller, "beads_kin", messages):
+        whole = [start] if start in verbs else [verb for verb in skills if verb.startswith(start)]
+        fitting = whole or [verb for verb in verbs if verb.startswith(start)]
+        for verb in fitting:
+            chances[verbs[verb]] += chance * overused.get(verb, 1.0) / len(fitting)
+    return max(chances, key=chances.__getitem__, default=None)
 
 
 async def hardness(teller: Storyteller, library: Library, action: str) -> int:
     """From one size easier than usual to two harder."""
-    messages = conversation(library, "beads/hardness.j2", action=action)
-    chances = await _chances(teller, "beads_size", messages, list("123456789"))
-    if not chances:
+    table = library.table("beads/checks.toml")["hardness"]
+    said = await _first_words(teller, "beads_size", conversation(library, "beads/hardness.j2", action=action))
+    ranks = [
+        (rank, chance)
+        for start, chance in said
+        for rank, word in enumerate(table["words"])
+        if word.startswith(start)
+    ]
+    if not ranks:
         return 0
-    rating = sum(int(digit) * chance for digit, chance in chances.items()) / sum(chances.values())
-    return bisect(library.table("beads/checks.toml")["hardness"], rating) - 1
+    rating = sum(rank * chance for rank, chance in ranks) / sum(chance for _, chance in ranks)
+    return bisect(table["steps"], rating) - 1
 
 
-async def _chances(
-    teller: Storyteller, job: str, messages: tuple[Message, ...], answers: Sequence[str]
-) -> dict[str, float]:
-    """How likely the model thinks each answer is. A service that cannot say gives one answer for certain."""
-    tokens = 8 if capable(teller, "diviner") else 1
+async def _first_words(
+    teller: Storyteller, job: str, messages: tuple[Message, ...]
+) -> list[tuple[str, float]]:
+    """How the reply might start, and how likely each start is. Some services give only the one."""
+    tokens = 8 if capable(teller, "diviner") else 2
     try:
         reply = await teller.ask(Request("diviner", job, messages, tokens, 0, probabilities=True))
     except Unavailable:
-        return {}
-    chances: dict[str, float] = {}
-    for token, chance in (reply.probabilities or {"".join(reply.text.split()[:1]): 1.0}).items():
-        start = fold(token.strip(' ."*'))
-        fitting = [answer for answer in answers if start and answer.startswith(start)]
-        if len(fitting) == 1 and chance > LEAST_CHANCE:
-            chances[fitting[0]] = chances.get(fitting[0], 0.0) + chance
-    return chances
+        return []
+    tokens_said = reply.probabilities or {"".join(reply.text.split()[:1]): 1.0}
+    starts = ((fold(token.strip(' ."*')), chance) for token, chance in tokens_said.items())
+    return [(start, chance) for start, chance in starts if len(start) > 1 and chance > LEAST_CHANCE]
 
 
 def _stems(text: str) -> frozenset[str]:

@@ -21,11 +21,8 @@ async def relationships(teller: Storyteller, library: Library, labelled: dict[st
     known = Known(relationships=tuple(content.relationships(library)))
     cases = [(known.relationship(name), action) for name, actions in labelled.items() for action in actions]
     cued = [next(iter(terms.called_on(known, action)), None) for _, action in cases]
-    both = [
-        kin or await terms.fitting_kin(teller, library, known, action)
-        for kin, (_, action) in zip(cued, cases, strict=True)
-    ]
-    for name, found in (("cue words alone", cued), ("cue words, then the model", both)):
+    both = [await terms.fitting_kin(teller, library, known, action) for _, action in cases]
+    for name, found in (("cue words alone", cued), ("cue words and the model", both)):
         pairs = [(kin, right) for kin, (right, _) in zip(found, cases, strict=True) if kin]
         same, kind = (
             sum(kin == right for kin, right in pairs),

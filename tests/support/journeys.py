@@ -10,7 +10,7 @@ from stones.engine.rules import Words
 NAMES = ("Ada", "Ben", "Cy", "Di")
 ADA, BEN = 1, 2
 WORDS = Words("So it goes.", "oracle")
-KIN = tuple(map(Relationship, ("Hare", "Ant", "Wolf", "Coyote")))
+KIN = (*map(Relationship, ("Hare", "Ant", "Coyote")), Relationship("Wolf", cues=("hunt",)))
 TRIAL = Trial("The Gap", "A gap.", (Way("jump", "the gap", "flesh", "hidden", "Hare", 2),))
 
 

@@ -31,7 +31,7 @@ def test_it_offers_to_someone_who_lies_ahead_while_there_is_time_to_be_repaid():
 
 @pytest.mark.parametrize(("spare", "hunts"), [(True, True), (False, False)])
 def test_it_hunts_only_where_there_will_be_meat(spare, hunts):
-    hungry = begun(Holding(Beads(7, 9, 9), {"Hare": Beads(9)}), spare_flesh=spare)
+    hungry = begun(Holding(Beads(6, 9, 9), {"Hare": Beads(9), "Wolf": Beads(7)}), spare_flesh=spare)
     assert (turn(attempt(hungry, True)) == m.Act(ADA, "hunt the deer", "hunt")) is hunts
 
 

@@ -67,13 +67,13 @@ async def test_the_oracle_proposes_terms_that_fit_the_words(action, expected):
 
 
 async def test_a_model_names_the_relationship_and_how_hard_it_is():
-    teller = Scripted(beads_kin="Swim.", beads_size="9")
+    teller = Scripted(beads_kin="Swim.", beads_size="Impossible")
     got = await terms.propose(teller, LIBRARY, KNOWN, deed("part the waters"))
     assert (got.relationship, got.size) == ("Otter", 5)
 
 
 async def test_a_model_cannot_make_a_trial_easier_than_its_easiest_way():
-    assert (await terms.propose(Scripted(beads_size="1"), LIBRARY, KNOWN, deed("sneak along"))).size == 2
+    assert (await terms.propose(Scripted(beads_size="easy"), LIBRARY, KNOWN, deed("sneak along"))).size == 2
 
 
 @pytest.mark.parametrize(
