@@ -116,7 +116,9 @@ async def coins(home: Path, options: argparse.Namespace) -> None:
                 await at.take("tails")
                 await at.press("t")
                 continue
-            elif at.offers("tribute") and len(deeds) == 1:
+            elif at.offers("tribute") and any(
+                one.speaker == WREN.name for one in at.night.table.passages[-9:]
+            ):
                 await at.take("night")
             elif len(at.night.side.judged) == 5 != judged:
                 judged = 5

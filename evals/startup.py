@@ -1,6 +1,6 @@
 """How soon the title screen shows, beside a bare Textual app, and what a night costs in memory and CPU.
 
-python -m evals.startup [--runs 15] [--model small] [--seconds 60]
+python -m evals.startup [--runs 15] [--model small] [--seconds 120]
 """
 
 import argparse
@@ -31,11 +31,11 @@ STONES = "from stones.cli.main import main; main()"
 
 
 @contextmanager
-def running(code: str, *arguments: str, until: str) -> Iterator[tuple[psutil.Process, float]]:
-    """A program on a 120x40 terminal, and the seconds that it took to paint some words."""
+def running(code: str, *arguments: str, until: str) -> Iterator[tuple[psutil.Process, float, int]]:
+    """A program on a 120x40 terminal, the seconds that it took to paint some words, and its keyboard."""
     ours, theirs = os.openpty()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        screen = {"STONES_HOME": home, "COLUMNS": "120", "LINES": "40", "COLORTERM": "truecolor"}
+        screen = {"STONES_HOME": home, "COLUMNS": "120", "LINES": "40"}
         command = [sys.executable, "-c", code, *arguments]
         began = time.perf_counter()
         child = subprocess.Popen(
@@ -52,7 +52,7 @@ def running(code: str, *arguments: str, until: str) -> Iterator[tuple[psutil.Pro
                 raise SystemExit(f"It ended before showing {until!r}:\n{painted.decode(errors='replace')}")
             took = time.perf_counter() - began
             threading.Thread(target=deque, args=(_output(ours), 0), daemon=True).start()
-            yield psutil.Process(child.pid), took
+            yield psutil.Process(child.pid), took, ours
         finally:
             with suppress(OSError):
                 os.write(ours, b"\x11")  # Ctrl+Q
@@ -68,26 +68,27 @@ def _output(terminal: int) -> Iterator[bytes]:
             yield more
 
 
-def start_up(runs: int) -> None:
+def start_up(runs: int) -> str:
     times: dict[str, list[float]] = {BARE: [], STONES: []}
     # Taken in turn, so that a busy moment falls on both. The first pair only warms the disk's cache.
     for _ in range(runs + 1):
         for code, taken in times.items():
-            with running(code, until="Quick start") as (_, seconds):
+            with running(code, until="Quick start") as (_, seconds, _):
                 taken.append(seconds)
     bare, ours = (statistics.median(taken[1:]) for taken in times.values())
-    print(f"title screen {ours:.3f} s, bare Textual app {bare:.3f} s: {ours / bare:.2f}x (median of {runs})")
+    return f"title screen {ours:.3f} s, bare Textual app {bare:.3f} s: {ours / bare:.2f}x (median of {runs})"
 
 
-def footprint(label: str, seconds: float, *arguments: str, until: str) -> None:
-    with running(STONES, *arguments, until=until) as (process, _):
+def footprint(label: str, seconds: float, *arguments: str, until: str, keys: bytes = b"") -> None:
+    with running(STONES, *arguments, until=until) as (process, _, keyboard):
         time.sleep(2)
         peak, began, used = 0, time.perf_counter(), sum(process.cpu_times()[:2])
         while time.perf_counter() - began < seconds:
             with suppress(psutil.NoSuchProcess):
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(member.memory_info().rss for member in family))
-            time.sleep(0.25)
+            os.write(keyboard, keys)
+            time.sleep(1)
         share = (sum(process.cpu_times()[:2]) - used) / (time.perf_counter() - began)
     print(
         f"{label}: peak {peak / 1e6:,.0f} MB with children; the screen's process used {share:.1%} of a core"
@@ -98,14 +99,23 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=15)
     parser.add_argument("--model", default="oracle")
-    parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("--seconds", type=float, default=120)
     options = parser.parse_args()
     if not hasattr(os, "openpty"):
         parser.error("this benchmark needs a pseudo-terminal, so Linux or macOS")
-    start_up(options.runs)
+    os.environ["TERM"] = "xterm-256color"
+    for label, colorterm in (("256 colours", ""), ("true colour", "truecolor")):
+        os.environ["COLORTERM"] = colorterm
+        print(f"{label}: {start_up(options.runs)}")
     footprint("idle title screen", 5, until="Quick start")
     watch = ("watch", "--model", options.model, "--seed", "1")
-    footprint(f"watching a night told by {options.model}", options.seconds, *watch, until="told by")
+    footprint(
+        f"a night told by {options.model}, hurried on with Enter",
+        options.seconds,
+        *watch,
+        until="told by",
+        keys=b"\r",
+    )
 
 
 if __name__ == "__main__":

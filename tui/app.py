@@ -120,11 +120,13 @@ class StonesApp(App[None]):
     def action_menu(self) -> None:
         from .menu import Menu
 
+        def run(chosen: Command | None) -> None:
+            if chosen:
+                chosen.run()
+
         screen = self.screen
         if isinstance(screen, Page) and not screen.is_modal:
-            self.push_screen(
-                Menu([*screen.commands(), *self.commands()]), lambda chosen: chosen and chosen.run()
-            )
+            self.push_screen(Menu([*screen.commands(), *self.commands()]), run)
 
     async def lay(self, start: "Plan | Path") -> "Table[Any] | None":
         """Raises `Refused`."""

@@ -62,14 +62,14 @@ def ruled(title: Text, width: int) -> Text:
     return styled(fitted(title, width), (" " + "─" * (width - title.cell_len - 1), FAINT))
 
 
-def flowed(items: Iterable[Text], width: int, gap: str = "   ") -> list[Text]:
+def flowed(items: Iterable[Text], width: int, gap: str = "   ", hang: int = 0) -> list[Text]:
     """Items side by side, on as many lines as they need."""
     lines: list[Text] = []
     for item in items:
         if lines and lines[-1].cell_len + len(gap) + item.cell_len <= width:
             lines[-1] = styled(lines[-1], (gap, FAINT), item)
         else:
-            lines += [item] if item.cell_len <= width else wrap(item, width)
+            lines += [item] if item.cell_len <= width else wrap(item, width - hang, None, Text(" " * hang))
     return lines
 
 

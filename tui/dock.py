@@ -187,10 +187,11 @@ class Dock:
             else:
                 chips.append(_chip(move.key or self._function_key(move).upper(), move))
             if move.warning and (move is primary or not typing):
-                warnings += wrap(said(move.warning, DAWN), width, styled(("! ", f"bold {DAWN}")))
+                whose = f"{move.label}. " if len(others) > 1 and move is not primary else ""
+                warnings += wrap(said(whose + move.warning, DAWN), width, styled(("! ", f"bold {DAWN}")))
         if self.opened:
             chips.append(_chip("Esc", Move("", "Back")))
-        return flowed(chips, width, "  " if roomy else " ") + warnings
+        return flowed(chips, width, "  " if roomy else " ", 4) + warnings
 
 
 def _name(move: Move) -> str:

@@ -29,7 +29,7 @@ KEYS = (
     ("Esc", "close a form, or stop waiting and let the oracle answer"),
     ("PgUp PgDn", "read back; Ctrl+Home and Ctrl+End go to either end"),
     ("Ctrl+X", "the X-card: strike the last passage, and nobody asks why"),
-    ("Ctrl+T", "the whole board; Shift+↑ and Shift+↓ scroll it"),
+    ("Ctrl+T", "the whole board, with who everyone is; Shift+↑ ↓ scroll it beside the story"),
     ("Ctrl+O", "hide or show the Diviner's private panels"),
     ("Ctrl+P", "the menu: retell, edit, pause, export, storyteller, tips, motion"),
     ("F1", "this help"),

@@ -72,7 +72,7 @@ class Night(Page[Leaving]):
                 yield self.story
                 yield Canvas(self._draw_dock, "dock")
             with Shelf(id="board"):
-                yield Canvas(lambda width: self.side.draw(width, self._board.size.height), "side")
+                yield Canvas(self._draw_side, "side")
         # Takes the dock's place while suggestions need the whole width of a small terminal.
         yield Canvas(self._draw_dock, "broad-dock")
         yield Canvas(self._draw_footing, "footing")
@@ -102,7 +102,7 @@ class Night(Page[Leaving]):
             ),
             *self.stones.hook.commands(self.stones),
             *([Command("Hide or show private panels", "Ctrl+O", self._veil)] if self._has_secrets else []),
-            Command("The whole board", "Ctrl+T, and again to go back", self._spread),
+            Command("The whole board", "Ctrl+T: who everyone is, and what each mark means", self._spread),
             Command("Export the story", "as Markdown, a web page or JSON", self._export),
             Command("Leave for the title screen", "the game is saved", lambda: self._leave("title")),
         ]
@@ -239,16 +239,21 @@ class Night(Page[Leaving]):
         else:
             self._show()
 
+    def _draw_side(self, width: int) -> list[Text]:
+        if self.has_class("spread"):
+            return self.side.draw_whole(width)
+        return self.side.draw(width, self._board.size.height)
+
     def _draw_dock(self, width: int) -> list[Text]:
         measure = max(min(width - 2, MEASURE + 2), 4)
         margin = Text(" " * ((width - measure) // 2))
         coin = self.toss.draw() if measure >= 48 and self.size.height >= 20 and not self.dock.form else []
-        words = self.dock.draw(
-            measure - (COIN_CELLS + 2) * bool(coin),
-            roomy=self.has_class("-tall"),
-            tips=self.stones.settings.tips,
-            frame=self._ripple,
+        draw = partial(
+            self.dock.draw, roomy=self.has_class("-tall"), tips=self.stones.settings.tips, frame=self._ripple
         )
+        words = draw(measure - (COIN_CELLS + 2) * bool(coin))
+        if coin and len(words) > self.size.height // 2 - 2:
+            coin, words = [], draw(measure)
         if coin:
             words = words or [Text(f"{self.toss.face.title()}.", f"bold {WHITE}")]
             coin = [Text(" " * COIN_CELLS)] * self.has_class("-tall") + coin
@@ -265,8 +270,7 @@ class Night(Page[Leaving]):
         keys: list[Text] = []
         if self._has_secrets:
             keys.append(hint("^O", "show" if self.side.private_hidden else "hide private", "ctrl+o"))
-        if self.has_class("-narrow") or self.has_class("spread") or self._board.max_scroll_y:
-            keys.append(hint("^T", "story" if self.has_class("spread") else "board", "ctrl+t"))
+        keys.append(hint("^T", "story" if self.has_class("spread") else "board", "ctrl+t"))
         if not self.table.local.seats and self.dock.named("pause"):
             keys.append(hint("z", "pause", "alt+z"))
         if self.story.max_scroll_y:

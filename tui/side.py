@@ -71,13 +71,25 @@ class Side:
 
     def draw(self, width: int, height: int) -> list[Text]:
         """As roomy as fits the height, with the picture in whatever is left."""
-        panels = [panel for panel in self.board.panels if not (panel.private and self.private_hidden)]
         lines: list[Text] = []
         for gap, counted in ((1, False), (1, True), (0, True)):
-            lines = [line for one in panels for line in [Text()] * gap + self._panel(one, width, counted)]
+            lines = [
+                line for one in self._panels for line in [Text()] * gap + self._panel(one, width, counted)
+            ]
             if len(lines) + (1 if self.board.vase is None or counted else 7) <= height:
                 break
         return self._picture(width, height - len(lines)) + lines
+
+    def draw_whole(self, width: int) -> list[Text]:
+        """Every row, with all that there is to say about it."""
+        width, lines = min(width, 90), self._legend(width)
+        for panel in self._panels:
+            lines += [Text(), *self._panel(panel, width, counted=False, told=True)]
+        return lines
+
+    @property
+    def _panels(self) -> list[Panel]:
+        return [panel for panel in self.board.panels if not (panel.private and self.private_hidden)]
 
     def _picture(self, width: int, room: int) -> list[Text]:
         coins = self.board.vase
@@ -99,13 +111,17 @@ class Side:
             return []
         return flowed((styled(GLYPHS[kind], (f" {kind}", MUTED)) for kind in _BEADS), width, " ")
 
-    def _panel(self, panel: Panel, width: int, counted: bool) -> list[Text]:
+    def _panel(self, panel: Panel, width: int, counted: bool, told: bool = False) -> list[Text]:
         title = said(panel.title, MUTED)
         if panel.private:
             title = styled(said(panel.title, DAWN), (" · private" * (title.cell_len + 10 <= width), MUTED))
         labels = min(max((said(row.label).cell_len for row in panel.rows), default=0), width // 2 - 1)
-        rows = (self._row(panel, row, labels, width, counted) for row in panel.rows)
-        return [ruled(title, width), *(line for row in rows for line in row)]
+        lines = [ruled(title, width)]
+        for row in panel.rows:
+            lines += self._row(panel, row, labels, min(width, 60), counted)
+            for about in row.about.splitlines() if told else ():
+                lines += wrap(said(about, MUTED), width, Text("   "))
+        return lines
 
     def _row(self, panel: Panel, row: Row, labels: int, width: int, counted: bool) -> list[Text]:
         colour = DEVIL_COLOURS[row.devil] if row.devil else WHITE if row.active else INK

@@ -9,6 +9,7 @@ from stones.agents.models.choice import Choice, storyteller_for
 from stones.prompts.kinds import Character
 from stones.table.room import Plan
 from stones.table.settings import Settings, load_settings
+from stones.tui.hook import Command, Hook
 
 
 async def answer(at, label, *keys):
@@ -132,3 +133,38 @@ async def test_every_screen_opens_and_closes_at_any_size(tmp_path, size):
             assert at.text.strip()
             await at.press("escape")
             await at.until(lambda: len(at.app.screen_stack) == 1)
+
+
+async def test_a_hook_adds_a_line_and_a_command_and_hears_the_night_end(tmp_path):
+    heard = []
+
+    class Guests(Hook):
+        def line(self):
+            return "Join at [here]"
+
+        def commands(self, app):
+            return [Command("Wave", "to the guests", lambda: heard.append("wave"))]
+
+        async def leave(self):
+            heard.append("leave")
+
+    async with terminal(tmp_path, Plan(players=(Character("Wren", human=True),)), hook=Guests()) as at:
+        await at.until("Join at [here]")
+        await at.press("ctrl+p")
+        await at.press(*"wave", "enter")
+        await at.until(lambda: heard)
+    assert heard == ["wave", "leave"]
+
+
+async def test_the_storyteller_and_motion_can_be_changed_in_mid_night(tmp_path):
+    plan = Plan(players=(Character("Wren", human=True),))
+    async with terminal(tmp_path, plan, teller=lambda: storyteller_for(Choice(), tmp_path)) as at:
+        await at.until("what do you do?")
+        await at.press(*"climb", "ctrl+p")
+        await at.press(*"reduce", "enter")
+        await at.until(lambda: load_settings(tmp_path).reduced_motion)
+        await at.press("ctrl+p")
+        await at.press(*"storyteller", "enter")
+        await at.until("The storyteller")
+        await at.press("escape")
+        await at.until("I try to ▏climb")

@@ -237,3 +237,14 @@ async def test_no_color_leaves_no_hue(tmp_path, monkeypatch):
         }
         assert all(red == green == blue for red, green, blue in colours)
         assert "violet" in at.text
+
+
+async def test_the_whole_board_says_who_everyone_is_and_decides_nothing(tmp_path):
+    async with terminal(tmp_path, plan(), size=(50, 24)) as at:
+        await act(at)
+        await at.until("Take the tails")
+        await at.press("ctrl+t", "t", "enter")
+        await at.until("Wants:")
+        await at.press("escape")
+        await at.until("Take the tails")
+        assert coins(at) == 7

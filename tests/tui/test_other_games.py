@@ -76,10 +76,12 @@ async def test_a_whole_journey(tmp_path):
     async with terminal(tmp_path, plan) as at:
         await at.until(lambda: at.night)
         dock = at.night.dock
-        while not at.offers(":export"):
+        while True:
             await at.until(
                 lambda: (at.table.idle or at.offers("go_on")) and dock.sight.moment == at.table.moment
             )
+            if at.offers(":export"):
+                break
             beside = [move for move in dock.sight.moves if move.place == "beside" and not move.fields]
             if dock.primary and dock.primary.id.startswith("act"):
                 await at.press(*"slip by", "enter")
