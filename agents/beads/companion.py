@@ -135,7 +135,7 @@ class Companion:
         way, holding, amounts = hunt_way(known), known.holding(seat), known.amounts
         win, loss, _ = self._outlook(known, way, holding.pools.flesh, holding.held(way.relationship, "flesh"))
         meat = amounts.spared * known.options.spare_flesh if self.meat is None else self.meat
-        hungry = any(one.pools.flesh < amounts.pool(len(known.names)) for one in known.holdings)
+        hungry = any(one.pools.flesh < amounts.pool(len(known.names)).flesh for one in known.holdings)
         return hungry and win * meat * (1 - amounts.by_night / amounts.meal) > loss + 2 * amounts.by_day
 
     def _rests(

@@ -123,7 +123,7 @@ class Oracle:
         if not speaks(deed) or Random(f"{self.seed}:{deed.id}").random() > 0.4:
             return ""
         lines = [line for line in self.lines["voice"]["won" if deed.won else "lost"] if not self._wear(line)]
-        return self.pick(lines, it=terms.against, kin=terms.relationship)
+        return self.pick(lines, it=speaker(terms.against), kin=terms.relationship)
 
     def offering(self, rest: m.Offered) -> str:
         kin, table = self.known.relationship(rest.relationship), self.lines["rest"]
@@ -202,6 +202,11 @@ class Oracle:
 def speaks(deed: Deed) -> bool:
     """Another player speaks for themself, and the hunted are left in peace."""
     return deed.aim == "trial"
+
+
+def speaker(against: str) -> str:
+    """It is the bittern who speaks, and not the bittern's eye."""
+    return re.split(r"['’]s ", against)[0]
 
 
 def filled(line: str, slots: dict[str, str]) -> str:

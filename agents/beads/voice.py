@@ -12,7 +12,7 @@ from ..models.storyteller import Reply, Request, Storyteller
 from ..story.asking import Unfit, ask_checked, capable, conversation
 from ..story.care import any_of, care_line, foreign
 from ..story.person import capital
-from .oracle import Oracle, filled
+from .oracle import Oracle, filled, speaker
 
 LEAST_WORDS = 3
 """Beyond the opening."""
@@ -45,7 +45,7 @@ class Voice:
     async def beat(self, deed: Deed) -> str | None:
         """A creature that has just gone ahead says so."""
         assert deed.wager is not None
-        against, scene = deed.wager.terms.against, self._known.land.trials[deed.day - 1].scene
+        against, scene = speaker(deed.wager.terms.against), self._known.land.trials[deed.day - 1].scene
         opening = self._opening("ahead", deed.id + deed.wager.raised)
         barred = ("yielding", "ending")
         said = await self._say(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from .beads import Kind
+from .beads import Beads, Kind
 
 Style = Literal["hidden", "escalating"]
 STYLES: tuple[Style, ...] = ("hidden", "escalating")
@@ -82,8 +82,8 @@ class Amounts:
 
     bowl: int = 20
     """What the land keeps of each kind for each player, and once more for itself."""
-    pools: tuple[int, ...] = (7, 11, 12, 11, 11, 12, 11, 12)
-    """What each pool starts with, at tables of one to eight. Tuned to make each as hard as the rest."""
+    pools: tuple[int, ...] = (21, 32, 36, 33, 34, 36, 33, 36)
+    """What a traveller's three pools start with in all, at tables of one to eight."""
     rounds: int = 2
     """Turns that each player has in a day, before the evening's."""
     offering: int = 8
@@ -97,8 +97,9 @@ class Amounts:
     share: float = 0.75
     """Of the trials, how many must be won."""
 
-    def pool(self, players: int) -> int:
-        return self.pools[players - 1]
+    def pool(self, players: int) -> Beads:
+        count = self.pools[players - 1]
+        return Beads(count // 3, (count + 1) // 3, (count + 2) // 3)
 
     def needed(self, days: int) -> int:
         return max(int(days * self.share + 0.5), 1)

@@ -10,7 +10,7 @@ from stones.engine.beads.land import Amounts
 from .players import PLAYERS
 from .simulate import Played, Struggle, Table, play
 
-REPORTED = 100_000
+REPORTED = 200_000
 """The first seed reported on. The amounts were tuned on seeds below 1,000."""
 
 
@@ -62,7 +62,7 @@ class Report:
                 share(journey.stranded for journey in self.run(Table(size=size))),
                 share(journey.dry for journey in self.run(Table(size=size))),
             )
-            for size in (1, 2, 3, 4, 6, 8)
+            for size in range(1, 9)
         )
         show("Journeys completed", ("players", *names, "stranded", "outmatched once"), rows)
 

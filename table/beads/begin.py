@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 
 from ...agents.story.care import offends
-from ...engine.beads.beads import Beads, Holding
+from ...engine.beads.beads import Holding
 from ...engine.beads.game import require_days
 from ...engine.beads.land import Amounts, Land, Options, Relationship, Trial
 from ...engine.beads.moves import Begin
@@ -58,10 +58,9 @@ def laid_out(
     met = Counter(way.relationship for trial in trials for way in trial.ways)
     kin = {one.name: one for one in everyone if welcome(one.name) or one.name in met}
     local = chance.sample(list(met), len(met))
-    pool = amounts.pool(len(setup.players))
     holdings: list[Holding] = []
     for who, home in zip(setup.players, cycle(local)):
-        holding = Holding(Beads(pool, pool, pool))
+        holding = Holding(amounts.pool(len(setup.players)))
         friends = [name for name in own.get(fold(who.name), ()) if name in kin] or _friends(who, kin, chance)
         for name, beads in [*zip(friends, STRINGS, strict=False), (home, HOME_STRING)]:
             holding = holding.strung(name, kin[name].kind, beads)

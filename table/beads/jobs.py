@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ...agents.beads import terms
 from ...agents.beads.companion import Turn, companion_for
-from ...agents.beads.oracle import Oracle, speaks
+from ...agents.beads.oracle import Oracle, speaker, speaks
 from ...agents.beads.voice import Voice
 from ...agents.judge.reader import Reading, read_deed
 from ...agents.judge.reasons import reason
@@ -67,7 +67,7 @@ class Jobs:
     def remark(self, deed: Deed, *, won: bool, again: int = 0) -> Flourish | None:
         if deed.wager is None or not speaks(deed):
             return None
-        against = deed.wager.terms.against
+        against = speaker(deed.wager.terms.against)
         key = ("remark", deed.id, deed.action, against, won, again)
         return self._flourish(
             key, lambda voice: voice.remark(deed, against, won=won), "The land answers", again
