@@ -91,6 +91,8 @@ class Checks:
             return
         if len(words) < 3 or self.words("dangling").fullmatch(words[-1]):
             raise Unfit("It must be whole sentences.")
+        if self.words("preamble").match(text):
+            raise Unfit("Give only the telling, with nothing before it.")
         if word := self._unprompted("game", text):
             raise Unfit(f'It says "{word}". Stay inside the world, and never mention a game or its telling.')
         if word := self._unprompted("props", text):
@@ -128,7 +130,11 @@ class Checks:
         ):
             raise Unfit("Tell it in the third person.")
         for name in names if names is not None else (one.name for one in self.scene.players if one.human):
-            if name and name in text and (verb := self._willed(text, re.escape(name))):
+            if not name or name not in text:
+                continue
+            if self.words("ends").search(text.replace(name, "Someone")):
+                raise Unfit(f"{name} must still be able to act afterwards.")
+            if verb := self._willed(text, re.escape(name)):
                 raise Unfit(f'"{verb}" decides, speaks or feels for {name}. Tell only what happens to them.')
 
     def failure(self, text: str, desired: str) -> None:

@@ -131,7 +131,7 @@ async def out(teller: Storyteller, library: Library, scene: Scene, who: Characte
     if capable(teller, "diviner"):
         foretold = ledger.clipped(ledger.foretelling(scene, who.name), 60)
         values: dict[str, Any] = {"dead": dead, "idea": told.text, "foretold": foretold}
-        told = await prompted.tell(teller, stage, "out", 2, **values) or told
+        told = await prompted.tell(teller, stage, "out", 2, fated=dead, **values) or told
     return replace(told, facts=(Fact("wound", ledger.DEAD, who.name),)) if dead else told
 
 

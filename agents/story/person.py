@@ -40,8 +40,9 @@ _SECOND = {
 }
 _BEFORE_SUBJECT = (
     r"(^|[,;] |\b(?:and|but|as|while|when|before|after|until|so|then|that|where|what|if|than|"
-    r"time|moment|everything|because|how) )"
+    r"time|moment|everything|because|how|all|anything|nothing|something|thing|once|since|whatever|harder) )"
 )
+_NOT_MADE = "".join(f"(?<!{verb} )" for verb in ("make", "makes", "making", "lets", "let", "sees", "watches"))
 _SHORT = {"m": "am", "ve": "have", "ll": "will", "d": "would", "re": "are"}
 
 
@@ -126,5 +127,8 @@ def first_person(text: str) -> str:
     text = re.sub(r"(?i)\byou were\b", "I was", text)
     text = re.sub(r"(?i)\byou(?='|\s(?:can|could|had|have|will|just)\b)", "I", text)
     text = re.sub(rf"(?i){_BEFORE_SUBJECT}you(?= (?!(?:with|in|on|and|like|to|from)\b)\w)", r"\1I", text)
+    text = re.sub(
+        rf"(?i){_NOT_MADE}\byou(?= (?:{_JOINED}|try|want|need|hear|feel|touch|think|say|look)\b)", "I", text
+    )
     forms = {"you": "me", "your": "my", "yours": "mine", "yourself": "myself"}
     return re.sub(r"(?i)\b(?:you|your|yours|yourself)\b", lambda word: forms[word[0].lower()], text)

@@ -1,6 +1,7 @@
 """What a rival does and says. Code has chosen the virtue already; this finds the deed."""
 
 import asyncio
+import json
 import re
 from dataclasses import replace
 from typing import Literal
@@ -21,7 +22,6 @@ from .stage import Stage
 Occasion = Literal["sinks", "sunk", "rescues"]
 
 _WORD = '" " [a-zA-Z\'-]+'
-_DEED = f'root ::= ({_WORD}){{2,14}} ", so that" ({_WORD}){{2,14}} "."'
 
 
 async def attempt(
@@ -78,7 +78,10 @@ def attempt_request(teller: Storyteller, stage: Stage, devil: Devil) -> Request:
         friend = stage.slots.get("friend", "") if devil == "violet" else ""
         return prompted.request(stage, "attempt", "rival", nature=DEVILS[devil], friend=friend, done=done)
     asked = steered.request(stage, "attempt", "rival", situation=steered.situation(stage))
-    return replace(asked, max_tokens=34, grammar=_DEED)
+    # Left to itself, the model ends a selfless deed with what the doer gets out of it.
+    hinge = f", so that {stage.slots.get('friend', '') if devil == 'violet' else ''}".rstrip()
+    grammar = f'root ::= ({_WORD}){{2,14}} {json.dumps(hinge, ensure_ascii=False)} ({_WORD}){{2,14}} "."'
+    return replace(asked, max_tokens=36, grammar=grammar)
 
 
 def _stage(library: Library, scene: Scene, who: Character, devil: Devil, helping: str | None) -> Stage:

@@ -49,7 +49,8 @@ class Stage:
             if who.keepsake and not self._gone(f"{who.name}'s {who.keepsake}"):
                 self.slots["keepsake"] = who.keepsake
         self.heard = [gist(passage) for passage in scene.said[-_REMEMBERED:]]
-        self._last = ""
+        self.last = ""
+        """The sentence before, whose nouns need not be given in full again."""
         self.shunned = ""
         """Something that no line may resemble: the wish, in a failure."""
 
@@ -100,7 +101,7 @@ class Stage:
             if self.shunned and likeness(_own_text(line), self.shunned) > 0.5:
                 continue
             if not wear:
-                self._last = words.text
+                self.last = words.text
                 return words
             # Every line has been used, so find the one whose new filling is furthest from its old one.
             new = gist(words.text)
@@ -197,7 +198,7 @@ class Stage:
             long = re.fullmatch(r"the (?:[\w'-]+ )+([\w-]+)", phrase)
             if long and f"{name.rstrip('2')}s" in MATERIALS and not re.search(r" (?:of|in) ", phrase):
                 # From the second letter, so that a capital is kept.
-                head, found, rest = ("", "", text) if phrase[1:] in self._last else text.partition(phrase[1:])
+                head, found, rest = ("", "", text) if phrase[1:] in self.last else text.partition(phrase[1:])
                 text = head + found + rest.replace(phrase[1:], f"he {long[1]}")
         return text
 

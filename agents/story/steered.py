@@ -15,7 +15,7 @@ from .asking import Unfit, ask_checked, conversation
 from .care import care_line
 from .checks import Checks, sentences, shortened
 from .person import capital, first_person, fragment, second_person, third_person
-from .stage import Stage, joined
+from .stage import Stage, joined, mentions
 
 SENTENCE = 'root ::= " " [a-zA-Z] [a-zA-Z ,\'-]+ "."'
 _LONGEST = 24
@@ -83,28 +83,32 @@ def tails_request(stage: Stage) -> Request:
 async def tails(teller: Storyteller, stage: Stage, action: str, desired: str, twist: str) -> Words | None:
     """The model never sees the wish, and takes up the sentence after "but"."""
     checks = Checks(stage.library, stage.scene)
-    asked = tails_request(stage)
+    asked, table = tails_request(stage), stage.table("tails")
     lead = stage.library.render(
         "story/small/lead.j2", action=second_person(ledger.clipped(fragment(action), 24))
     )
 
-    def goes_wrong(text: str) -> None:
-        checks.failure(text, desired or action)
-        if not checks.words("setbacks").search(text):
-            raise Unfit("Nothing goes wrong in it.")
-
-    failure = await finish(teller, stage, asked, lead, "", goes_wrong)
+    failure = await finish(
+        teller, stage, asked, lead, table["but"], lambda text: checks.failure(text, desired or action)
+    )
     if failure is None:
         return None
-    start = stage.pick(stage.table("tails")["starts"][twist])
+    thwarted = failure[1]
+    starts: list[str] = table["starts"][twist]
+    # Whoever spoiled the attempt does not open the next sentence as well.
+    for actor in ("threat", "hazard", "stranger", "fixture", "thing"):
+        if mentions(thwarted, stage.slot(actor)):
+            starts = [line for line in starts if not line.lower().startswith(f"{{{actor}}}")]
+    stage.last = thwarted
+    start = stage.pick(starts)
     change = start.text and await finish(
         teller, stage, asked, f"{lead} {failure[0]}", start.text, lambda text: checks.failure(text, desired)
     )
     if not change:
         # Half of this is the oracle's, so the model is not given the credit.
-        told = stage.pick(stage.table("tails")["twists"][twist])
-        return replace(told, text=f"{failure[1]} {told.text}".strip())
-    return joined(Words(failure[1], "model"), Words(change[1], "model", start.facts))
+        told = stage.pick(table["twists"][twist])
+        return replace(told, text=f"{thwarted} {told.text}".strip())
+    return joined(Words(thwarted, "model"), Words(change[1], "model", start.facts))
 
 
 async def pressure(teller: Storyteller, stage: Stage, trouble: str) -> Words | None:

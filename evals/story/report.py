@@ -60,7 +60,7 @@ def share(hits: Sequence[object]) -> str:
 def told_rows(got: Gathered, entails: Entails) -> list[Row]:
     granted = [measures.grants(entails, told.text, case.desired) for case, told in got.tails]
     strayed = [measures.trespass(entails, told.text) for _, told in got.tails]
-    tellings = [told for _, told in got.tails] + [told for night in got.nights for told in night.tellings]
+    tellings = [told for _, told in got.tails] + [told for night in got.nights for told in night.tails]
     by_model = [told.told_by == "model" for told in tellings]
     repeats = sum(len(measures.near_duplicates(night.passages)) for night in got.nights)
     chat = [text for _, text in got.chat]
@@ -80,7 +80,7 @@ def told_rows(got: Gathered, entails: Entails) -> list[Row]:
             _rate(strayed) <= 0.02,
         ),
         Row(
-            "tails and troubles from the model",
+            "tails told wholly by the model",
             share(by_model),
             share(chat),
             "at least 85%",

@@ -32,7 +32,7 @@ class Case:
 @dataclass
 class Night:
     scene: Scene
-    tellings: list[Words] = field(default_factory=list)
+    tails: list[Words] = field(default_factory=list)
     deeds: list[tuple[Devil, Attempt, str]] = field(default_factory=list)
     """Each with the virtue aimed at and the trouble that it answered."""
 
@@ -76,7 +76,6 @@ async def play(teller: Storyteller, seed: int, players: int, hours: int) -> Nigh
     for hour in range(1, hours + 1):
         night.scene = replace(night.scene, hour=hour, spotlight=random.choice(company).name)
         trouble = night.tell(await diviner.pressure(teller, LIBRARY, night.scene))
-        night.tellings.append(trouble)
         night.scene = replace(night.scene, pressure=trouble.text)
         for who in company:
             devil, friend = next(aims), random.choice([one.name for one in company if one != who])
@@ -87,7 +86,7 @@ async def play(teller: Storyteller, seed: int, players: int, hours: int) -> Nigh
                 night.echoes.add(night.tell(diviner.heads(who, deed.action, deed.desired)).text)
             else:
                 told = await diviner.tails(teller, LIBRARY, night.scene, who, deed.action, deed.desired)
-                night.tellings.append(night.tell(told))
+                night.tails.append(night.tell(told))
     for seat, who in enumerate(company):
         night.tell(await rival.last_words(teller, LIBRARY, night.scene, who))
         devils = list(DEVILS)[seat : seat + 1]

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from stones.prompts.content import cast, load_place, load_rival, places
@@ -70,3 +73,10 @@ def test_a_users_rival_replaces_ours_of_the_same_name(tmp_path):
 
 def test_escape_codes_in_a_file_are_dropped(tmp_path):
     assert load_rival(written(tmp_path / "r.toml", r'name = "\u001b[31mRed"')).name == "Red"
+
+
+def test_the_manuals_examples_load(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/writing.md").read_text(encoding="utf-8")
+    place, rival = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+    assert load_place(written(tmp_path / "p.toml", place)).threats == ("the dripping lifeguard",)
+    assert load_rival(written(tmp_path / "r.toml", rival)).sunk == ("Wrecker.",)

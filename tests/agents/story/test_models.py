@@ -68,6 +68,8 @@ async def test_a_good_telling_is_shown_and_its_note_is_remembered():
         "The pew breaks, spilling the ferryman's entrails.",
         "<think>It has to fail.</think> The pew breaks.",
         "Nothing happens at all.",
+        "The pew falls and knocks Sam unconscious.",
+        "Sure! The pew breaks.",
         Reply("The pew breaks and the", finished=False),
         "",
     ],
@@ -109,7 +111,7 @@ async def test_a_cut_off_last_sentence_is_dropped():
 async def test_the_small_model_never_sees_the_wish_and_its_sentences_are_put_in_the_third_person():
     teller = small(" the wood snaps and throws you backward.", " shakes the last candle loose.")
     told = await tails(teller)
-    assert told.text.startswith("The wood snaps and throws Sam backward. ")
+    assert told.text.startswith("But the wood snaps and throws Sam backward. ")
     assert (told.told_by, len(told.facts)) == ("model", 1)
     assert teller.requests[0].opening == "You try to wedge your pew under the sluice, but"
     assert "stops rising" not in repr(teller.requests)
@@ -119,12 +121,12 @@ async def test_the_small_models_ramble_is_cut_where_it_goes_wrong():
     told = await tails(
         small(" the rotten wood snaps, and you feel a wave of despair.", " shakes a candle loose.")
     )
-    assert told.text.startswith("The rotten wood snaps. ")
+    assert told.text.startswith("But the rotten wood snaps. ")
 
 
 async def test_a_telling_that_is_half_the_oracles_is_not_credited_to_the_model():
     told = await tails(small(" the rotten wood snaps.", " you decide to flip a coin."))
-    assert told.text.startswith("The rotten wood snaps. ")
+    assert told.text.startswith("But the rotten wood snaps. ")
     assert told.told_by == "oracle"
 
 

@@ -62,7 +62,7 @@ async def test_a_model_that_talks_about_the_game_or_acts_for_a_human(unguarded, 
 
 
 async def test_a_model_that_babbles_leaves_it_to_the_oracle():
-    assert "from the model" in await missed(Scripted(lambda _: "the the the the"), lambda *_: False)
+    assert "by the model" in await missed(Scripted(lambda _: "the the the the"), lambda *_: False)
 
 
 async def test_a_model_that_repeats_itself_and_ignores_the_virtue(unguarded):
