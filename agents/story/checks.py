@@ -54,6 +54,8 @@ class Checks:
     given: str = ""
     """What the players said. A word that they used is theirs to hear again."""
     english: bool = True
+    declared: str = ""
+    """The action that a player chose, which a telling may show them trying."""
 
     def words(self, key: str) -> re.Pattern[str]:
         return any_of(self.library.table("story/checks.toml")[key])
@@ -152,6 +154,8 @@ class Checks:
     def _willed(self, text: str, name: str) -> str | None:
         befalls = self.library.table("story/checks.toml")["befalls"].replace(",", " ").split()
         allowed = {*befalls, *map(conjugated, befalls), "cannot", "can't", "and", "has", "does", "doesn't"}
+        if self.declared:
+            allowed |= {"tries", *map(conjugated, self.declared.lower().split())}
         for sentence in sentences(text):
             if not re.search(name, sentence):
                 continue

@@ -29,9 +29,9 @@ def heads(who: Character, action: str, desired: str) -> Words:
     kinds: list[FactKind] = [kind for kind, verbs in _KINDS if re.match(rf"(?i)(?:{verbs})\b", deed)]
     if _LEANS.search(wish):
         # "It backs away" makes no sense without the deed that it leans on.
-        first = deed.split(",")[0]
+        first, after = deed.split(",")[0], third_person(wish, who, named=True)
         plain = re.fullmatch(r"[a-z]+ .*", first) and not re.search(r"^\w+ly |\b(?:and|or|then|but)\b", first)
-        outcome = f"{third_person(f'I {first}' if plain else f'I manage to {first}', who)}, and {outcome}"
+        outcome = f"{third_person(f'I {first}' if plain else f'I manage to {first}', who)}, and {after}"
     told = stopped(capital(outcome))
     facts = [Fact("fact", told, who.name)]
     if wish and not _LEANS.search(wish) and kinds:

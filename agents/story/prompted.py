@@ -65,7 +65,7 @@ async def tell(
     **values: Any,
 ) -> Words | None:
     """At most `most` sentences, with the fact that the model noted. A fate may say what anyone does."""
-    guard = checks(stage)
+    guard = replace(checks(stage), declared=values.get("action", ""))
     if fated:
         players = tuple(replace(player, human=False) for player in stage.scene.players)
         guard = replace(guard, scene=replace(stage.scene, players=players))

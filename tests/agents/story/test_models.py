@@ -88,6 +88,7 @@ async def test_a_bad_telling_is_repaired_once_and_then_left_to_the_oracle(bad):
     [
         "Sam slips, and the pew floats off.",
         "Sam is thrown against the font.",
+        "Sam wedges the pew in, and it splits.",
         "The water does not stop rising.",
     ],
 )

@@ -27,9 +27,7 @@ def lines(table):
 def test_every_line_can_be_filled_even_in_a_bare_place(name):
     given = ("object", "friend", "place", "death", "sign", "fear", "fact", "devil", "water", "want", "it")
     for line in lines(LIBRARY.table(f"story/{name}.toml")):
-        stage = Stage(
-            LIBRARY, chapel(place=Place("Here")), who=KOFI, **dict.fromkeys(given, "it")
-        )
+        stage = Stage(LIBRARY, chapel(place=Place("Here")), who=KOFI, **dict.fromkeys(given, "it"))
         text = stage.fill(line)
         assert text, line
         assert not re.search(r"[{}]|\b(?:the|a) the\b", text), line
