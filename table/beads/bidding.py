@@ -122,4 +122,4 @@ def _as_fits(words: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
 def _meaning(lost: int, bid: Bid) -> str:
     if bid.burnt:
         return f"You lose {lost} in all, {bid.burnt} of them burnt."
-    return f"You lose {lost} in all, win or lose." if lost else "Safe: they all come back."
+    return f"You lose {lost} in all, win or lose." if lost else "Safe: you lose none."

@@ -22,7 +22,7 @@ def goal(known: Known) -> str:
     if known.days == 1:
         return "Win the day's trial."
     if known.needed == known.days:
-        return f"Win all {known.days} trials."
+        return "Win both trials." if known.days == 2 else f"Win all {known.days} trials."
     return f"Win {known.needed} of the {known.days} trials, the last among them."
 
 

@@ -192,5 +192,9 @@ class JourneyDirector(Director[Journey]):
                 yield from (jobs.fancy(seat, kind) for kind in ("breath", "word"))
             elif isinstance(turn := jobs.turn(seat), m.Restore):
                 yield jobs.fancy(seat, turn.kind)
-        if known.day < known.days:
+        if not known.day:
+            yield jobs.scene(1)
+        if self.table.teller.serial and self.table.record.humans:
+            yield jobs.warming()
+        if 0 < known.day < known.days:
             yield jobs.scene(known.day + 1)

@@ -61,6 +61,20 @@ class Jobs:
             key, lambda teller: terms.propose(teller, library, known, deed), "The land considers", True
         )
 
+    def warming(self) -> Job[object]:
+        """A local model is slow over a new prompt, so it reads these while people think."""
+        known, library, oracle = self.known, self._table.library, self.oracle
+        way = known.land.trials[0].ways[0]
+
+        async def warm(teller: Storyteller) -> None:
+            await terms.fitting_kin(teller, library, known, way.action)
+            await terms.hardness(teller, library, way.action)
+            await Voice(teller, oracle).remark(
+                Deed(0, 1, 1, way.action, "trial", LAND), way.against, won=True
+            )
+
+        return Job("warming", warm)
+
     def scene(self, day: int) -> Flourish:
         return self._flourish(("scene", day), lambda voice: voice.scene(day), "The day is waking")
 

@@ -102,6 +102,10 @@ class Seats:
         elif not wager.shown and wager.resister.seat == LAND and self._table.setup.difficulty != "hard":
             low, high = known.amounts.band(wager.terms.size)
             tip = f"Something {SIZES[wager.terms.size - 1]} has {low} to {high} beads in all. {tip}"
+        if not known.holding(seat).pools[wager.terms.kind] and m.Contest in legal(
+            self._table.record.state, seat
+        ):
+            tip = tips["empty"]
         short = f"It takes {wager.short(seat)} to go ahead. " if wager.shown and wager.short(seat) else ""
         return f"{name}: {short}{bidding.standing(known, wager, seat, known.holding(seat))}", tip
 

@@ -1,3 +1,4 @@
+import asyncio
 from dataclasses import replace
 from random import Random
 
@@ -179,3 +180,13 @@ async def test_a_capable_model_tells_in_the_tables_language(tmp_path):
         tmp_path, mode="watch", rivals=1, hours=1, teller=teller, care=Care(language="French")
     ) as game:
         assert {passage.text[:2] for passage in game.table.passages if passage.told_by} == {"FR"}
+
+
+@pytest.mark.parametrize("serial", [True, False])
+async def test_only_a_local_model_reads_its_prompts_while_a_person_thinks(tmp_path, serial):
+    teller = Scripted()
+    teller.serial = serial
+    async with seated(tmp_path, "Ada", teller=teller) as game:
+        while game.table.ahead.busy:
+            await asyncio.sleep(0)
+        assert ("beads_size" in {request.job for request in teller.requests}) is serial

@@ -96,7 +96,7 @@ async def test_a_player_sees_what_is_safe_and_what_each_wager_would_lose(tmp_pat
         [field] = game.moves()["wager:1"].fields
         assert "3 safe with Hare" in game.table.sight(game.table.local).board.prompt
         assert (field.notes["3"], field.notes["8"]) == (
-            "Safe: they all come back.",
+            "Safe: you lose none.",
             "You lose 5 in all, win or lose.",
         )
 
