@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -112,6 +112,7 @@ class Canvas(Widget):
         super().__init__(id=id)
         self._draw = draw
         self._drawn: tuple[int, Sequence[Text]] | None = None
+        self._strips: dict[int, Strip] = {}
 
     def redraw(self) -> None:
         if self._drawn is None or not self.display:
@@ -120,12 +121,19 @@ class Canvas(Widget):
             return
         width, before = self._drawn
         lines = self._draw(max(width, _NARROWEST))
-        if list(lines) != list(before):
-            self._drawn = (width, lines)
-            self.refresh(layout=len(lines) != len(before))
+        self._drawn = (width, lines)
+        if len(lines) != len(before):
+            self._strips.clear()
+            self.refresh(layout=True)
+            return
+        for y, (old, new) in enumerate(zip(before, lines, strict=True)):
+            if old != new or old.style != new.style:
+                self._strips.pop(y, None)
+                self.refresh(Region(0, y, width, 1))
 
     def lines_at(self, width: int) -> Sequence[Text]:
         if self._drawn is None or self._drawn[0] != width:
+            self._strips.clear()
             self._drawn = (width, self._draw(max(width, _NARROWEST)))
         return self._drawn[1]
 
@@ -134,4 +142,12 @@ class Canvas(Widget):
 
     def render_line(self, y: int) -> Strip:
         lines = self.lines_at(self.size.width)
-        return strip_of(lines[y] if y < len(lines) else Text(), self.size.width, self.rich_style)
+        if y not in self._strips:
+            self._strips[y] = strip_of(
+                lines[y] if y < len(lines) else Text(), self.size.width, self.rich_style
+            )
+        return self._strips[y]
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._strips.clear()

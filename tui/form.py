@@ -132,7 +132,7 @@ class Form:
         headings: Mapping[str, list[Text]] | None = None,
     ) -> list[Text]:
         """A field takes at `most` so many lines, under any heading. Only `live` has a cursor."""
-        labels = min(max((cell_len(field.label) for field in self.fields), default=0), width // 3)
+        labels = min(max((cell_len(field.label) for field in self.fields), default=0), width * 2 // 5)
         lines: list[Text] = []
         for index, field in enumerate(self.fields):
             lines += (headings or {}).get(field.name, [])

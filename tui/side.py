@@ -38,6 +38,8 @@ class Side:
         self._changes: dict[_Key, tuple[int, int]] = {}
         """How much each moving pile has changed by, and the frames for which that is still to be shown."""
         self._sinking: int | None = None
+        self._still: tuple[object, list[Text]] = (None, [])
+        """The last drawing and what it showed, since the table changes far more often than the board."""
 
     @property
     def moving(self) -> bool:
@@ -71,6 +73,19 @@ class Side:
 
     def draw(self, width: int, height: int) -> list[Text]:
         """As roomy as fits the height, with the picture in whatever is left."""
+        state = (
+            self.board.panels,
+            self.board.vase,
+            self.board.stage,
+            self.private_hidden,
+            self.judged,
+            self.fates,
+        )
+        if self.moving or self._still[0] != (state, width, height):
+            self._still = (None if self.moving else (state, width, height), self._fit(width, height))
+        return self._still[1]
+
+    def _fit(self, width: int, height: int) -> list[Text]:
         lines: list[Text] = []
         for gap, counted in ((1, False), (1, True), (0, True)):
             lines = [
