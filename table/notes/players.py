@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from ...engine.devils import DEVILS
 from .chat import Said
@@ -40,6 +41,7 @@ _OPENERS = words(
     "the a an it he she they we i you this that there then everyone everybody nobody someone something "
     "and but so when after before now all what who his her their our no nothing everything"
 )
+_INTENDS = words("wants wanted will would is was has")
 
 
 def is_reserved(label: str) -> bool:
@@ -143,26 +145,33 @@ def inferred(said: Sequence[Said], *, chatty: bool) -> Roster:
 def _attributed(said: Sequence[Said]) -> Iterator[tuple[str, str, bool]]:
     """Each possible name with its words, and whether it was set apart as a label."""
     section: str | None = None
-    for one in said:
+    for one, following in zip_longest(said, said[1:]):
         name = bare(one.speaker or "")
         if key(name) in ACTORS and could_be_name(one.text):
             yield one.text, "tries to act", True
         elif name and one.text and (not is_reserved(one.speaker or "") or is_namesake(name, one.text)):
-            opening = None if one.chat else _opening_name(f"{name} .")
+            opening = None if one.chat else opening_name(f"{name} .")
             yield (
                 (opening[0], f"{name.removeprefix(opening[0])}: {one.text}", False)
                 if opening
                 else (name, one.text, True)
             )
-        elif (one.heading or name) and not (name and one.text):
+        elif (one.heading or name or _heads_a_list(one, following)) and not (name and one.text):
             title = name or bare(one.text)
             section = title if could_be_name(title) and not is_reserved(title) else None
-        elif key(name) in FACES and (opening := _opening_name(one.text)):
+        elif key(name) in FACES and (opening := opening_name(one.text)):
             yield opening[0], f"({name}) {opening[1]}", False
-        elif not name and (opening := _opening_name(one.text)):
+        elif not name and (opening := opening_name(one.text)):
             yield *opening, False
         elif section and not name and _unnamed_deed(one.text):
             yield section, one.text, True
+
+
+def _heads_a_list(one: Said, following: Said | None) -> bool:
+    """As a name does on a line of its own, with that player's deeds set in below it."""
+    if one.chat or one.bulleted or one.indented or not (one.text.istitle() and could_be_name(one.text)):
+        return False
+    return following is not None and (following.bulleted or following.indented)
 
 
 def is_namesake(name: str, text: str) -> bool:
@@ -176,7 +185,7 @@ def is_namesake(name: str, text: str) -> bool:
     return bool(line.toss.flip) or wording(line) >= Wording.DOING
 
 
-def _opening_name(text: str) -> tuple[str, str] | None:
+def opening_name(text: str) -> tuple[str, str] | None:
     """The subject of "Åsa gives Noor her scarf"."""
     parts = [part for part in text.split(" ") if not (part.islower() and part.endswith("ly"))] or [""]
     for count in (1, 2):
@@ -185,14 +194,15 @@ def _opening_name(text: str) -> tuple[str, str] | None:
             return None
         if is_doing(key(parts[0])) and (parts[0].islower() or not is_doing(key(parts[1]))) and count == 1:
             return None
-        if is_doing(key(parts[count]).rstrip(",.")) or (parts[count - 1][-1] in ",;" and _flips(text)):
+        may_act = parts[count - 1][-1] in ",;" or key(parts[count]) in _INTENDS
+        if is_doing(key(parts[count]).rstrip(",.")) or (may_act and flips(text)):
             return name, " ".join(parts[count:])
         if not parts[count][:1].isupper():
             return None
     return None
 
 
-def _flips(text: str) -> bool:
+def flips(text: str) -> bool:
     line = read_line(text, Roster())
     return bool(line.toss.flip) and line.action.count(" ") > 1
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ...engine.rules import Malformed
 from ..coins.describe import hour_name
@@ -15,6 +16,7 @@ from .speech import Wording, is_doing, wording
 from .toss import Toss
 
 _NAMED_HOURS = {hour_name(hour).removeprefix("the "): hour for hour in range(1, 13)}
+_SENTENCE_END = re.compile(r"[.!]+ (?:(?:And then|Then|Next|Finally|Later|Meanwhile),? )?(?=[^\Wa-z])")
 _HOUR = re.compile(r"\W*(?:(?:hour|round) (\d{1,3})|(?:the )?(\w+ hour))\W*")
 
 
@@ -32,7 +34,9 @@ def read_said(said: list[Said], given: Sequence[str]) -> Notes:
     chatty = 2 * sum(one.chat for one in said) > len(said) or _calls_flips(said)
     notes = Notes("a chat log" if chatty else "free lines")
     names, listing = labels.declared(said)
+    said = [part for one in said for part in _deeds_in(one, None)]
     roster = Roster(given or names) if given or names else labels.inferred(said, chatty=chatty)
+    said = [part for one in said for part in _deeds_in(one, roster)]
     reader = _Reader(notes, roster, chatty=chatty, settled=bool(given))
     for one in said:
         try:
@@ -42,6 +46,24 @@ def read_said(said: list[Said], given: Sequence[str]) -> Notes:
             notes.object(one.line, str(error))
     reader.deeds.finish()
     return notes
+
+
+def _deeds_in(said: Said, roster: Roster | None) -> list[Said]:
+    """Parts a paragraph that tells of several deeds. If it has no coins, only known names can part it."""
+    if said.speaker or said.chat or said.heading or not _SENTENCE_END.search(said.text):
+        return [said]
+    parts: list[str] = []
+    for sentence in _SENTENCE_END.split(said.text):
+        opening = labels.opening_name(sentence)
+        pays = read_line(sentence, roster or Roster()).toss.payers and not labels.flips(sentence)
+        if not parts or (opening and not pays and (not roster or roster.exactly(opening[0]))):
+            parts.append(sentence)
+        else:
+            parts[-1] += f". {sentence}"
+    coinless = roster and not any(read_line(part, roster).toss for part in parts)
+    if len(parts) > 1 and (coinless or all(map(labels.flips, parts))):
+        return [replace(said, raw=part, text=part) for part in parts]
+    return [said]
 
 
 def _calls_flips(said: list[Said]) -> bool:

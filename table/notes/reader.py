@@ -58,6 +58,8 @@ def _text(data: bytes) -> str:
     text = decode(data)
     if len(re.findall("[\x00-\x08\x0e-\x19\ufffd]", text[:4000])) > max(len(text[:4000]) / 20, 8):
         raise Malformed("This is not a text file. Save the notes as plain text or CSV.")
+    if re.match(r"\s*<(?:!doctype html|html)\b", text, re.I):
+        raise Malformed("This is a web page. Save it as plain text, or export the night as md or json.")
     if not text.strip():
         raise Malformed("It is empty.")
     text = re.sub(r"\x1b\[[0-9;]*m", "", text).translate(_NARROW)

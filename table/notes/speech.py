@@ -28,7 +28,9 @@ _NOT_DOING = words(
     "thinks knows needs wants seems"
 )
 _PAST = words(
-    "ran gave held stood took threw made built drew hid led went put cut kept fought sang told bore broke"
+    "ran gave held stood took threw made built drew hid led went put cut kept fought sang told bore broke "
+    "found stole swam dove leapt lit spoke wrote wove dug caught brought rode flung struck tore slid crept "
+    "knelt shot taught drove flew chose swung clung bound spun woke"
 )
 
 

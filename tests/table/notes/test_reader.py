@@ -188,3 +188,21 @@ def test_any_file_is_read_as_a_lawful_game_or_refused(data, players):
 )
 def test_a_name_with_debris_on_it_is_no_new_player(name):
     assert read(f"{HEADER}{name},jumps in,H,").players == ("Mara", "Teo", "Zoë")
+
+
+def test_a_paragraph_with_no_coins_gives_each_player_their_own_deeds():
+    notes = read("Mara swam the river. Water poured in. Then Teo stole the key.", "Mara", "Teo")
+    assert [(deed.player, deed.action) for deed in notes.deeds] == [
+        ("Mara", "swam the river. Water poured in"),
+        ("Teo", "stole the key"),
+    ]
+
+
+def test_what_follows_a_tails_is_not_another_players_deed():
+    notes = read("Teo picks the lock. Heads.\nMara swims the river. Tails. Teo watches her drift away.")
+    assert [deed.narration for deed in notes.deeds] == ["", "Teo watches her drift away."]
+
+
+def test_a_web_page_is_refused_as_one():
+    with pytest.raises(BadFile, match="This is a web page"):
+        read("<!DOCTYPE html>\n<p>Mara: swims (heads)</p>")

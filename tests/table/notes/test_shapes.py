@@ -31,6 +31,21 @@ Zoë floats lanterns downstream. Heads turned to tails by Mara.
 The river rises.
 Mara gives the boy her coat. Tails.
 """,
+    "a paragraph": """Mara waded onto the weir. Heads! Then Teo picked the lock, tails. Teo paid a coin. \
+Zoë wants to float lanterns, heads. Mara tributes. Mara gave the boy her coat (tails).
+""",
+    "a name above each list": """Mara
+  - waded onto the weir (H)
+
+Teo
+  - picked the lock (T, paid a coin)
+
+Zoë
+  floats lanterns (H, Mara tributes)
+
+Mara
+- gave the boy her coat (T)
+""",
     "desk shorthand": """players: Mara / Teo / Zoë
 m: wades onto the weir so that the boat passes h
 t: picks the lock t pays
