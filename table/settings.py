@@ -28,7 +28,6 @@ class Settings:
     keep_out: tuple[str, ...] = ()
     off_screen: tuple[str, ...] = ()
     difficulty: Difficulty = "normal"
-    seen_intro: bool = False
     setup: Mapping[str, str] = field(default_factory=dict[str, str])
     """The set-up form's last answers."""
 
@@ -36,7 +35,7 @@ class Settings:
 def home() -> Path:
     """The folder for settings, saves and the user's own prompts."""
     if moved := os.environ.get("STONES_HOME"):
-        return Path(moved).expanduser()
+        return Path(os.path.expanduser(moved))  # noqa: PTH111 - Path's own raises for "~nobody"
     from platformdirs import user_data_path
 
     return user_data_path("pockets-full-of-stones", appauthor=False)
@@ -47,6 +46,14 @@ def load_settings(home: Path) -> Settings:
     path = home / FILE
     if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises where the folder cannot be read
         return Settings()
+    try:
+        return _read(path)
+    except BadFile as error:
+        cause = str(error) if str(error).endswith((".", "?")) else f"{error}."
+        raise BadFile(f"{cause} Mend the file, or delete it to start afresh. Saves are kept.") from None
+
+
+def _read(path: Path) -> Settings:
     table = _Table(read_toml(path), f"{path}: ", [known.name for known in fields(Settings)])
     setup = table.table("setup")
     return Settings(
@@ -58,7 +65,6 @@ def load_settings(home: Path) -> Settings:
         keep_out=table.topics("keep_out"),
         off_screen=table.topics("off_screen"),
         difficulty=table.one_of("difficulty", get_args(Difficulty), "normal"),
-        seen_intro=table.switch("seen_intro", False),
         setup={key: str(value) for key, value in setup.values.items()},
     )
 

@@ -41,6 +41,11 @@ def test_home_can_be_moved(monkeypatch, tmp_path):
     assert home() == tmp_path
 
 
+def test_a_home_under_an_unknown_user_is_taken_as_written(monkeypatch):
+    monkeypatch.setenv("STONES_HOME", "~no-such-user/stones")
+    assert home().name == "stones"
+
+
 def test_at_first_nothing_is_chosen(tmp_path):
     assert load_settings(tmp_path / "new").storyteller is None
 
@@ -48,7 +53,7 @@ def test_at_first_nothing_is_chosen(tmp_path):
 def test_settings_come_back_as_they_were_saved(tmp_path):
     for settings in (
         replace(MEANT, setup={"Place": 'The "Mill"'}),
-        Settings(Choice(), seen_intro=True, difficulty="hard", off_screen=("fire",)),
+        Settings(Choice(), difficulty="hard", off_screen=("fire",)),
         Settings(Choice("", "https://example.com/v1")),
         Settings(),
     ):
@@ -92,7 +97,7 @@ def test_the_storyteller_may_be_one_word(tmp_path):
 )
 def test_a_broken_file_is_named_and_left_alone(tmp_path, written, cause):
     (path := tmp_path / "settings.toml").write_text(written)
-    with pytest.raises(BadFile, match=f"settings.toml.*{cause}"):
+    with pytest.raises(BadFile, match=f"settings.toml.*{cause}.*Mend the file, or delete it"):
         save_settings(tmp_path, Settings(name="Wren"))
     assert path.read_text() == written
 
