@@ -51,7 +51,8 @@ def stones(context: click.Context, model: str | None, base_url: str | None) -> N
     """Pockets Full of Stones. With no command, opens the title screen."""
     if command := context.invoked_subcommand:
         # The flags mean the same before a command as after it.
-        context.default_map = {command: {"model": model, "base_url": base_url}}
+        flags = {"model": model, "base_url": base_url}
+        context.default_map = {command: flags | dict.fromkeys(("list", "check"), flags)}
         return
     from .terminal import has_terminal, open_app
 

@@ -153,13 +153,13 @@ def _read_key() -> Key:
 
 
 @model.command("check")
-@click.option("--model", "name", metavar="NAME", help="Check this model in place of the chosen one.")
+@click.option("--model", metavar="NAME", help="Check this model in place of the chosen one.")
 @_base_url
 @_as_json
-def check_(name: str | None, base_url: str | None, as_json: bool) -> None:
+def check_(model: str | None, base_url: str | None, as_json: bool) -> None:
     """Try each thing that the game asks of a model, and say what to change."""
     with _plain_errors():
-        choice = choose(load_settings(home()), name, base_url)
+        choice = choose(load_settings(home()), model, base_url)
     if choice is None:
         raise click.ClickException("No storyteller is chosen. Try `stones model use local`.")
 

@@ -10,6 +10,7 @@ import click
 
 from ..agents.models.choice import Choice, storyteller_for
 from ..agents.models.storyteller import Storyteller
+from ..agents.models.teller import MEANWHILE
 from ..engine.rules import Malformed
 from ..engine.text import checked, fold
 from ..prompts.content import load_place, load_rival
@@ -61,7 +62,8 @@ class _Reporter:
     def report(self) -> None:
         status = self._teller.status
         fetched = "" if status.progress is None else f"Fetching the model: {int(status.progress * 20) * 5}%"
-        for line in (status.notice, fetched):
+        # The command waits for its model, so the oracle is not speaking meanwhile.
+        for line in (status.notice.removesuffix(f" {MEANWHILE}"), fetched):
             if line not in self._said:
                 self._said.add(line)
                 say(line)

@@ -13,10 +13,9 @@ from ..table.chronicle import to_json
 from ..table.desk.ideas import Idea, outcomes
 from ..table.room import Room
 from .flags import model_options
-from .options import open_room, place_from, say
+from .options import UNNAMED, open_room, place_from, say
 
 MOST = 12
-ANYONE = "The wanderer"
 
 
 @click.command()
@@ -33,7 +32,7 @@ ANYONE = "The wanderer"
 def tails(action: str, desired: str, player: str | None, as_json: bool, **flags: Any) -> None:
     """Suggest what happens on a tails: a cost, a danger and a turn in the story."""
     action, desired = checked(action, "The action"), checked(desired, "The desired outcome")
-    who = Character(ANYONE if player is None else checked(player, "The name", MAX_NAME), human=True)
+    who = Character(UNNAMED if player is None else checked(player, "The name", MAX_NAME), human=True)
     seed: int = random.SystemRandom().randrange(2**48) if flags["seed"] is None else flags["seed"]
 
     async def suggest() -> list[Idea]:
@@ -45,11 +44,11 @@ def tails(action: str, desired: str, player: str | None, as_json: bool, **flags:
                 room.teller, room.library, scene, who, action, desired, flags["count"]
             ):
                 ideas.append(idea)
+                stood_in = " (the oracle's)" if by_model and idea.words.told_by == "oracle" else ""
                 if not as_json:
-                    stood_in = " (the oracle's)" if by_model and idea.words.told_by == "oracle" else ""
                     click.echo(f"{len(ideas)}. {idea.kind}{stood_in}: {idea.words.text}")
                 elif by_model:
-                    say(f"Written {len(ideas)} of {flags['count']}")
+                    say(f"Written {len(ideas)} of {flags['count']}{stood_in}")
         return ideas
 
     ideas = asyncio.run(suggest())

@@ -38,9 +38,9 @@ class Complaint(Exception):
         """Whether asking in another way might help. llama.cpp reports a template's objection as 500."""
         return self.status in (200, 400, 422, 500) and self._known("", "", "") is None
 
-    def fault(self, service: str, model: str, variable: str) -> Fault:
+    def fault(self, service: str, model: str, key_advice: str) -> Fault:
         said = f" It said: {self.message}" if self.message else ""
-        if known := self._known(service, model, variable):
+        if known := self._known(service, model, key_advice):
             return known
         if self.status == 429:
             wait = f"in {self.wait:.0f} s" if self.wait else "shortly"
@@ -50,15 +50,14 @@ class Complaint(Exception):
             return Outage(f"{service} failed{status}, and will be tried again shortly.{said}", wait=self.wait)
         return BadReply(f"{service} refused the request ({self.status}). Try another model.{said}")
 
-    def _known(self, service: str, model: str, variable: str) -> Fault | None:
+    def _known(self, service: str, model: str, key_advice: str) -> Fault | None:
         text = self.whole.lower()
         if self.status == 402 or _UNPAID.search(text):
             return Final(f"{service} has no credit or quota left. Add some, then choose it again.")
         if _FILTERED.search(text):
             return declined(model)
         if self.status in (401, 403) or _BAD_KEY.search(text):
-            other_way = f", or set {variable}" if variable else ""
-            return Final(f"{service} wants a valid key. Give one on the storyteller screen{other_way}.")
+            return Final(f"{service} wants a valid key. {key_advice}")
         if self.status == 413 or (self.status != 429 and _TOO_LONG.search(text)):
             return BadReply(f"A prompt was too long for {model}. Give it a context of 4,096 tokens or more.")
         if _NO_MODEL.search(text):

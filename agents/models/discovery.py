@@ -12,7 +12,7 @@ from ...engine.text import clean
 from ...prompts.files import BadFile
 from .complaints import Complaint
 from .faults import Fault, Final, Outage
-from .keys import Key, key_for, variable_for
+from .keys import Key, key_advice, key_for
 from .presets import is_nearby, preset_for
 
 _NOT_FOR_CHAT = re.compile("embed|rerank|whisper|tts|dall-e|moderation|transcribe")
@@ -43,7 +43,7 @@ async def list_models(url: str, key: Key, seconds: float = 10) -> list[str]:
         ) from None
     if response.status_code != 200:
         complaint = Complaint(response.status_code, key.hidden_in(response.text[:4000]), "")
-        raise complaint.fault(preset.title, "that", variable_for(url))
+        raise complaint.fault(preset.title, "that", key_advice(url))
     try:
         names = [clean(model["id"])[:200] for model in response.json()["data"] or ()]
     except (ValueError, LookupError, TypeError, AttributeError):

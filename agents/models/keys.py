@@ -48,6 +48,15 @@ def variable_for(url: str) -> str:
     return "" if own == "OPENAI_API_KEY" else own
 
 
+def key_advice(url: str) -> str:
+    """How to give this service a key."""
+    if variable := variable_for(url):
+        return f"Give one on the storyteller screen, or set {variable}."
+    if os.environ.get("OPENAI_API_KEY"):
+        return f"OPENAI_API_KEY is sent there only if you also set OPENAI_BASE_URL={url}"
+    return f"Give one on the storyteller screen, or with: stones model use MODEL --base-url {url} --key"
+
+
 def save_key(url: str, home: Path, key: Key) -> None:
     import tomlkit
 

@@ -23,7 +23,7 @@ from .connection import connect
 from .dialect import Dialect
 from .discovery import list_models
 from .faults import BadReply, Final, Outage
-from .keys import key_for, variable_for
+from .keys import key_advice, key_for
 from .presets import checked_url, is_nearby, preset_for
 from .replies import runs_away
 from .storyteller import Message, Reply, Request
@@ -113,7 +113,7 @@ class Service(Backend):
                 other := dialect.after_refusal(call.sent, complaint.whole, guess=guess)
             ):
                 return other
-            raise complaint.fault(self._title, self.name, variable_for(self._url)) from None
+            raise complaint.fault(self._title, self.name, key_advice(self._url)) from None
         finally:
             self._count(call)
         if heard.declined:

@@ -19,6 +19,7 @@ RESTS = (2.0, 5.0, 10.0, 20.0, 30.0)
 """Seconds between tries at a model that is away. The last is repeated."""
 BAD_REPLIES = 5
 """So many in a row count as an outage."""
+MEANWHILE = "The oracle speaks meanwhile."
 
 T = TypeVar("T")
 
@@ -57,7 +58,7 @@ class Teller(Storyteller):
         lines = list(self._lines.values())
         notice = self._over_limit() or next((line.notice for line in lines if line.notice), "")
         if self.busy_with and not notice:
-            notice = f"{self.busy_with}. The oracle speaks meanwhile."
+            notice = f"{self.busy_with}. {MEANWHILE}"
         progress = self._busy and self._busy.progress
         return Status(self.model("diviner") or "oracle", notice, progress, str(self.usage))
 

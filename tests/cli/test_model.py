@@ -7,6 +7,7 @@ from fake_service import FakeService, fails
 
 from stones.agents.models.choice import Choice
 from stones.cli import model as commands
+from stones.cli.main import stones
 from stones.table.settings import load_settings
 
 
@@ -50,6 +51,17 @@ async def test_a_service_is_found_chosen_checked_and_logged(run, tmp_path, monke
         service.usual = fails(401, "No")
         refused = await run("check")
         assert (refused.exit_code, "valid key" in refused.stderr) == (1, True)
+
+
+async def test_a_key_that_was_held_back_is_sent_once_the_advice_is_followed():
+    async with FakeService(fails(401, "No")) as service:
+        words = ["--base-url", service.url, "--model", "teller-1", "model", "check"]
+        env = {"OPENAI_API_KEY": "sk-for-my-own-server"}
+        refused = await asyncio.to_thread(CliRunner(env=env).invoke, stones, words)
+        assert "sk-for" not in service.headers[-1].get("Authorization", "")
+        variable, _, value = refused.stderr.split()[-1].partition("=")
+        await asyncio.to_thread(CliRunner(env=env | {variable: value}).invoke, stones, words)
+        assert service.headers[-1]["Authorization"] == "Bearer sk-for-my-own-server"
 
 
 @pytest.mark.parametrize(

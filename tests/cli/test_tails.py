@@ -1,7 +1,9 @@
+import asyncio
 import json
 
 import pytest
 from click.testing import CliRunner
+from fake_service import FakeService, says
 
 from stones.cli.main import stones
 
@@ -42,3 +44,18 @@ def test_bad_input_is_refused_with_its_cause(run, arguments, cause):
     result = run(*arguments)
     assert result.exit_code != 0
     assert cause in result.stderr
+
+
+def test_with_no_player_the_name_reads_well_inside_a_sentence(run):
+    told = run("swim the river", "--seed", "1", "--count", "12").stdout
+    assert "Wanderer" in told
+    assert "The wanderer" not in told
+
+
+async def test_standard_error_says_who_really_spoke(run):
+    async with FakeService(says("")) as service:
+        flags = ("--json", "--count", "1", "--model", "teller-1", "--base-url", service.url)
+        result = await asyncio.to_thread(run, "swim the river", *flags)
+    assert json.loads(result.stdout)[0]["told_by"] == "oracle"
+    assert "Written 1 of 1 (the oracle's)" in result.stderr
+    assert "meanwhile" not in result.stderr
