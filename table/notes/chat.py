@@ -28,6 +28,7 @@ _EMPHASIS = re.compile(r"\*{1,3}(?=\S)|(?<=\S)\*{1,3}|(?<!\w)_{1,3}(?=\w)|(?<=[\
 _TAGS = re.compile(r"</?(?:b|i|u|em|strong|p|li|ul|ol|span)>(?! )|</(?:b|i|u|em|strong|p|li|ul|ol|span)>")
 _NOISE = re.compile(r"\(edited\)|<This message was edited>|(?<!\S):[a-z_+-]{2,30}:(?!\S)|[\u200e\u200f]")
 _THEN = re.compile(r"^(?:And then|Then|Next|Finally|Later|Meanwhile|Now),? (?=[^\Wa-z]\w+ )")
+_COIN_FIRST = re.compile(r"^(H|T|Heads|Tails)[.,]? (?=[^\Wa-z]\w+ [a-z]+ )")
 _HOUR_MARK = re.compile(r"[\[(]?(?:hour|round|turn|h|r) ?(\d{1,3})[\])]?[ :.,–—-]+(?=\S)", re.I)
 
 
@@ -106,7 +107,7 @@ def _undressed(text: str, said: Said) -> str:
         said.chat = True
     elif found := _HOUR_MARK.match(text):
         text, said.hour = text[found.end() :], int(found[1])
-    return text if said.chat else _THEN.sub("", text)
+    return text if said.chat else _COIN_FIRST.sub(r"\1: ", _THEN.sub("", text))
 
 
 def _header(text: str, said: Said, following: str, speaker: str | None) -> str | None:

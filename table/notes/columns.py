@@ -9,13 +9,15 @@ from .toss import FACES
 
 Columns = dict[str, int]
 
-# The first pattern to fit a column's name decides it.
+# The first pattern to fit a column's name decides it. A role with "?" is answered yes or no.
 _NAMES = {
     "tribute": r".*\btribut\w*.*|(?:coin )?(?:paid|spent|turned|sunk)(?: by)?|who paid|payer",
     "desired": r".*\b(?:desired?|wants?|wanted|wish|goal|intent\w*|intended|hoped?|hopes|aim"
     r"|so that|stakes?)\b.*",
     "flip": r"(?:\w+ )?(?:flip|toss|roll)(?:ped)?(?: result)?|coin(?: result| face| side)?"
     r"|face|h t|heads (?:or )?tails",
+    "flip?": r"(?:got |flipped )?heads",
+    "result?": r"success(?:ful)?|succeeded|worked|did it work",
     "result": r"(?:final |end )?(?:result|outcome)|final",
     "narration": r"narration|telling|what happen\w+(?: instead)?|instead|consequences?",
     "player": r"(?:player|character|char|pc)s?(?: name)?|name|who|actor|person"
@@ -48,6 +50,11 @@ def by_header(header: list[str], rows: list[list[str]]) -> Columns | None:
         wordy = [at for at in free if _share(rows, at, lambda cell: cell.count(" ") > 1) > 0.5]
         if wordy and len(columns) > 1:
             columns["action"] = wordy[0]
+    if "action" in columns and not {"flip", "result", "flip?", "result?"} & columns.keys():
+        # Coins under a name that we do not know must not be lost, or every tails would count as done.
+        free = (at for at in range(min(len(header), 20)) if at not in columns.values())
+        if (coin := next((at for at in free if _share(rows, at, _is_face) > 0.9), None)) is not None:
+            columns["flip"] = coin
     core = {"player", "action"} & columns.keys()
     short = all(len(cell) < 40 for cell in header)
     return columns if len(core) == 2 or (core and short and len(columns) > 2) else None
@@ -69,7 +76,7 @@ def by_content(rows: list[list[str]], *, tight: bool) -> Columns | None:
         return None
     if player is None or not wordy:
         return None
-    if _share(full, wordy[0], lambda cell: key(cell).strip("!.") in FACES) > 0.15:
+    if _share(full, wordy[0], _is_face) > 0.15:
         return None  # a chat log with tabs in
     columns = {"player": player, "action": wordy[0]}
     if len(wordy) > 1:
@@ -108,6 +115,10 @@ def _values(rows: list[list[str]], at: int) -> set[str]:
 def _is_coin(cell: str) -> bool:
     line = read_line(cell, Roster())
     return bool(line.toss.flip or line.toss.result) and not line.action
+
+
+def _is_face(cell: str) -> bool:
+    return key(cell).strip("!.") in FACES
 
 
 def _is_tribute(cell: str) -> bool:

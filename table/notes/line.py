@@ -16,7 +16,10 @@ _COIN_WORD = re.compile(
     r"\b(?:[ht]\b|hae|hea|hed|tai|tia|tal|trib|pa[yi]|coin|vase|s[iau]nk|fail|succ|provi|chaos)", re.I
 )
 _TURNED = re.compile(r"(?<=\w) (?=(?:[ht]|heads|tails) ?(?:[-=]*>|→) ?(?:[ht]|heads|tails)\b)", re.I)
-_LABEL = re.compile(r"(.{1,48}?)(?: ?[:：](?!//|(?<=\d:)\d)| [-–—=|]+>? | ?[–—→] ?|[->] | ?-> ?) ?(.*)")
+_LABEL = re.compile(
+    r"((?:\([^()]{0,40}\)|\[[^\[\]]{0,40}\]|[^(\[]){1,48}?)"  # nothing in brackets ends a label
+    r"(?: ?[:：](?!//|(?<=\d:)\d)| [-–—=|]+>? | ?[–—→] ?|[->] | ?-> ?) ?(.*)"
+)
 _WANTS = re.compile(
     r"[,;]? so that,? |[,;(] ?(?:hoping(?: that)?|in order that) | hoping that |(?:[,;.]| [-–—]) so "
     r"|[,;.(|\[ –—-]+(?:wants?|wanted|desired?|desired outcome|goal|aim) ?[:=] ?"

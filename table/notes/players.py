@@ -168,10 +168,11 @@ def _attributed(said: Sequence[Said]) -> Iterator[tuple[str, str, bool]]:
 
 
 def _heads_a_list(one: Said, following: Said | None) -> bool:
-    """As a name does on a line of its own, with that player's deeds set in below it."""
-    if one.chat or one.bulleted or one.indented or not (one.text.istitle() and could_be_name(one.text)):
+    """As a name does on a line of its own, with that player's deeds below it."""
+    named = (one.text.istitle() or one.text.isupper() or one.text.isalpha()) and could_be_name(one.text)
+    if not (named and following) or one.chat or one.bulleted or one.indented or following.speaker:
         return False
-    return following is not None and (following.bulleted or following.indented)
+    return following.bulleted or following.indented or _unnamed_deed(following.text)
 
 
 def is_namesake(name: str, text: str) -> bool:

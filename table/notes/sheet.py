@@ -25,6 +25,10 @@ _SHAPES = {
 }
 _NOTHING = words("no n none nobody na n/a nil null false 0 0.0 unknown ? tbd") | {"", "no one", "#n/a"}
 _YES = words("yes y x true 1 1.0 ✓ ✔ ✅ paid tribute tributed")
+_ANSWERED = {
+    **dict.fromkeys(words("yes y true 1 1.0 ✓ ✔ ✅"), "heads"),
+    **dict.fromkeys(words("no n false 0 0.0 ✗ ✘ ❌"), "tails"),
+}
 _DITTO = ('"', "''", "〃", "ditto", "same", "^")
 _HEADER_WITHIN = 40
 
@@ -151,8 +155,9 @@ def _read(
         rows = [_mended(row, len(header.cells), columns, notes) for row in rows]
 
     def cell(row: Row, column: str) -> str:
-        at = columns.get(column, len(row.cells))
-        return row.cells[at] if at < len(row.cells) else ""
+        at = columns.get(column, columns.get(f"{column}?", len(row.cells)))
+        text = row.cells[at] if at < len(row.cells) else ""
+        return text if column in columns else _ANSWERED.get(key(text), text)
 
     actors = [bare(cell(row, "player")) for row in rows if cell(row, "action")]
     actors = [name for name in actors if name and not _is_label(name) and key(name) not in _DITTO]

@@ -46,6 +46,46 @@ Zoë
 Mara
 - gave the boy her coat (T)
 """,
+    "a script": """MARA
+Wades onto the weir. Heads.
+
+TEO
+Picks the lock. Tails, pays a coin.
+
+ZOË
+Floats lanterns. Heads, Mara tributes.
+
+MARA
+Gives the boy her coat. Tails.
+""",
+    "the coin beside the name": """Mara (H): wades onto the weir
+Teo (T→H): picks the lock
+Zoë (heads - Mara pays): floats lanterns
+Mara [T]: gives the boy her coat
+""",
+    "a bare coin first": """H Mara wades onto the weir
+T Teo picks the lock, pays a coin
+H Zoë floats lanterns, Mara tributes
+T Mara gives the boy her coat
+""",
+    "heads as yes or no": """Player,Action,Heads?,Tribute
+Mara,wades onto the weir,Y,
+Teo,picks the lock,N,Teo
+Zoë,floats lanterns,yes,Mara
+Mara,gives the boy her coat,no,
+""",
+    "success as a tick box": """Player,Action,Success?,Tribute
+Mara,wades onto the weir,TRUE,
+Teo,picks the lock,TRUE,Teo
+Zoë,floats lanterns,FALSE,Mara
+Mara,gives the boy her coat,FALSE,
+""",
+    "coins under an unknown name": """Player,Action,Luck,Tribute
+Mara,wades onto the weir,H,
+Teo,picks the lock,T,Teo
+Zoë,floats lanterns,H,Mara
+Mara,gives the boy her coat,T,
+""",
     "desk shorthand": """players: Mara / Teo / Zoë
 m: wades onto the weir so that the boat passes h
 t: picks the lock t pays
