@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..engine.rules import Malformed
-from ..table.room import Plan
 from .flags import model_options, name_option, plain_option, plan_options
 from .host_hook import PhonesHook
-from .options import open_room, plan_from
+from .options import open_room, plan_for_app, plan_from
 from .terminal import has_terminal, open_app
 
 if TYPE_CHECKING:
@@ -52,7 +51,7 @@ def host(
     if plain or not has_terminal():
         asyncio.run(_in_lines(model, base_url, door, desk, flags))
     else:
-        open_app(model, base_url, asyncio.run(_planned(flags)), PhonesHook(door, desk=desk))
+        open_app(model, base_url, asyncio.run(plan_for_app("host", **flags)), PhonesHook(door, desk=desk))
 
 
 def resume_in_lines(path: Path, model: str | None, base_url: str | None) -> None:
@@ -65,12 +64,6 @@ def resume_in_lines(path: Path, model: str | None, base_url: str | None) -> None
             await host_plain(room, path, Door())
 
     asyncio.run(resume())
-
-
-async def _planned(flags: dict[str, Any]) -> Plan:
-    # The app owns the storyteller and should open at once, so the oracle surveys a typed place.
-    async with open_room("oracle", None, wait=False) as room:
-        return await plan_from(room, "host", **flags)
 
 
 async def _in_lines(

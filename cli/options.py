@@ -11,6 +11,7 @@ import click
 from ..agents.models.choice import Choice, storyteller_for
 from ..agents.models.storyteller import Storyteller
 from ..agents.models.teller import MEANWHILE
+from ..agents.story.care import checks_off
 from ..engine.rules import Malformed
 from ..engine.text import checked, fold
 from ..prompts.content import load_place, load_rival
@@ -82,6 +83,14 @@ async def plan_from(room: Room, mode: Mode, names: Sequence[str] = (), **flags: 
         names = [settings.name or UNNAMED]
     humans = [Character(name, human=True) for name in names]
     language = checked(flags["language"] or "", "The language", 40, required=False)
+    care = Care(
+        tone=flags["tone"] or settings.tone,
+        keep_out=_topics(*settings.keep_out, *flags["keep_out"]),
+        off_screen=_topics(*settings.off_screen, *flags["off_screen"]),
+        language=language or None,
+    )
+    if warning := checks_off(care):
+        say(warning)
     return Plan(
         rules=rules,
         mode=mode,
@@ -91,14 +100,15 @@ async def plan_from(room: Room, mode: Mode, names: Sequence[str] = (), **flags: 
         hours=flags["hours"],
         seed=flags["seed"],
         difficulty=flags["difficulty"] or settings.difficulty,
-        care=Care(
-            tone=flags["tone"] or settings.tone,
-            keep_out=_topics(*settings.keep_out, *flags["keep_out"]),
-            off_screen=_topics(*settings.off_screen, *flags["off_screen"]),
-            language=language or None,
-        ),
+        care=care,
         options=dict(map(_option, flags["options"])),
     )
+
+
+async def plan_for_app(mode: Mode, **flags: Any) -> Plan:
+    """The app owns the storyteller and should open at once, so the oracle surveys a typed place."""
+    async with open_room("oracle", None, wait=False) as room:
+        return await plan_from(room, mode, **flags)
 
 
 async def place_from(room: Room, rules: str, setting: str | None, seed: int = 0) -> Place | None:

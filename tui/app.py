@@ -206,9 +206,12 @@ class StonesApp(App[None]):
         return await self.push_screen_wait(SetUp(planner, self.settings))
 
     async def _play(self, table: "Table[Any] | None") -> None:
+        from ..agents.story.care import checks_off
         from .night import Night
 
         while table:
+            if warning := checks_off(table.setup.care):
+                self.notify(warning, severity="warning", markup=False, timeout=20)
             running = self.run_worker(table.run(stay=True), group="table")
             try:
                 leaving = await self.push_screen_wait(Night(table))

@@ -6,7 +6,7 @@ import pytest
 from terminal import CHOSEN, terminal
 
 from stones.agents.models.choice import Choice, storyteller_for
-from stones.prompts.kinds import Character
+from stones.prompts.kinds import Care, Character
 from stones.table.room import Plan
 from stones.table.settings import Settings, load_settings
 from stones.tui.hook import Command, Hook
@@ -168,3 +168,8 @@ async def test_the_storyteller_and_motion_can_be_changed_in_mid_night(tmp_path):
         await at.until("The storyteller")
         await at.press("escape")
         await at.until("I try to ▏climb")
+
+
+async def test_a_night_in_another_language_opens_by_saying_which_checks_are_off(tmp_path):
+    async with terminal(tmp_path, Plan(mode="watch", care=Care(language="French"))) as at:
+        await at.until("In French, the checks")
