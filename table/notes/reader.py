@@ -33,6 +33,8 @@ _NOT_TEXT = {
 
 def read_notes(data: bytes, source: str, players: Sequence[str] = ()) -> Notes:
     """`source` names the file in errors, and `players` settles who played. Raises `BadFile`."""
+    if len(players) == 1:
+        raise Malformed("--player names everyone who played, so give it once for each of two or more.")
     given = checked_names(players, MIN_PLAYERS) if players else ()
     try:
         notes = _in_any_shape(_text(data), given)

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from stones.engine.rules import Malformed
 from stones.prompts.files import BadFile
 from stones.table.notes.reader import MAX_BYTES, MAX_DEEDS, MAX_LINE, MAX_LINES, read_notes
 
@@ -206,3 +207,8 @@ def test_what_follows_a_tails_is_not_another_players_deed():
 def test_a_web_page_is_refused_as_one():
     with pytest.raises(BadFile, match="This is a web page"):
         read("<!DOCTYPE html>\n<p>Mara: swims (heads)</p>")
+
+
+def test_one_named_player_is_told_to_name_the_rest():
+    with pytest.raises(Malformed, match="once for each"):
+        read("Mara: swims (heads)\nTeo: sings (tails)", "Mara")
