@@ -125,7 +125,7 @@ def first_person(text: str) -> str:
     """ "You" as "I" or "me", which is the halfway house to a name."""
     text = re.sub(r"(?i)\byou(?:'re| are)\b", "I am", text.replace("’", "'"))
     text = re.sub(r"(?i)\byou were\b", "I was", text)
-    text = re.sub(r"(?i)\byou(?='|\s(?:can|could|had|have|will|just)\b)", "I", text)
+    text = re.sub(r"(?i)\byou(?='|\s(?:can|could|had|have|will|just|do|don't|never)\b)", "I", text)
     text = re.sub(rf"(?i){_BEFORE_SUBJECT}you(?= (?!(?:with|in|on|and|like|to|from)\b)\w)", r"\1I", text)
     text = re.sub(
         rf"(?i){_NOT_MADE}\byou(?= (?:{_JOINED}|try|want|need|hear|feel|touch|think|say|look)\b)", "I", text

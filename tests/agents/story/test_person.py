@@ -41,6 +41,7 @@ def test_a_name_is_never_rewritten(name):
         ("the door slams before you.", "the door slams before Sam."),
         ("all you find is dust", "all Sam finds is dust"),
         ("the rope you hold makes you slip", "the rope Sam holds makes Sam slip"),
+        ("a song you don't know", "a song Sam doesn't know"),
         ("you're too late", "Sam is too late"),
     ],
 )
