@@ -8,13 +8,13 @@ import click
 
 from ..engine.rules import Malformed
 from ..table.chronicle import chronicle, to_json
-from ..table.room import Plan, find_save
+from ..table.room import find_save
 from ..table.save import read
 from ..table.settings import home
 from ..table.setup import Mode
 from ..table.table import HEADLESS
 from .flags import model_options, name_option, plain_option, plan_options
-from .options import open_room, plan_from, say
+from .options import open_room, plan_for_app, plan_from, say
 from .terminal import has_terminal, open_app
 
 FOREWARNING = (
@@ -84,13 +84,7 @@ def _sit(mode: Mode, model: str | None, base_url: str | None, plain: bool, **fla
             say(FOREWARNING)
         asyncio.run(_in_lines(model, base_url, mode, **flags))
     else:
-        open_app(model, base_url, asyncio.run(_planned(mode, **flags)))
-
-
-async def _planned(mode: Mode, **flags: Any) -> Plan:
-    # The app owns the storyteller and should open at once, so the oracle surveys a typed place.
-    async with open_room("oracle", None, wait=False) as room:
-        return await plan_from(room, mode, **flags)
+        open_app(model, base_url, asyncio.run(plan_for_app(mode, **flags)))
 
 
 async def _in_lines(model: str | None, base_url: str | None, start: Mode | Path, **flags: Any) -> None:

@@ -59,7 +59,7 @@ class Director(ABC, Generic[State]):
 
     @abstractmethod
     def offers(self, viewer: Viewer) -> list[Offer]:
-        """The keys x, e, r, z and h are the table's own."""
+        """The keys x, e, r and z are the table's own."""
 
     @abstractmethod
     def board(self, viewer: Viewer) -> Board: ...

@@ -302,9 +302,7 @@ class Table(Generic[State]):
             label, passed = self._gate
             offers.insert(0, Offer(Move("go_on", label, place="primary"), lambda _: passed.set()))
         if plays and self._waits:
-            offers.append(
-                Offer(Move("hurry", "Don't wait", "h", note="the oracle answers"), self._hurry, True)
-            )
+            offers.append(Offer(Move("hurry", "Don't wait", note="the oracle answers"), self._hurry, True))
         return offers + courtesies(self, viewer) if plays else offers
 
     def _hurry(self, _: Values) -> None:

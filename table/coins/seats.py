@@ -197,8 +197,8 @@ class Seats:
             return
         seat = self._night.deeds[-1].player
         if self.flips_own_coin(seat) and (seat in mine or viewer.host):
-            yield self._does(Move("heads", "Heads", "1", seat=seat), lambda _: m.Flip("heads"))
-            yield self._does(Move("tails", "Tails", "2", seat=seat), lambda _: m.Flip("tails"))
+            yield self._does(Move("heads", "Heads", "h", seat=seat), lambda _: m.Flip("heads"))
+            yield self._does(Move("tails", "Tails", "t", seat=seat), lambda _: m.Flip("tails"))
 
     def _tributes(self, viewer: Viewer, mine: list[int]) -> Iterator[Offer]:
         deciding = self.deciding()
@@ -215,7 +215,8 @@ class Seats:
         night = self._night
         deed, coins = night.deeds[-1], night.purse(seat)
         if deed.player == seat:
-            label, key, cost = "Turn it to heads", "t", ""
+            # With real coins t has just meant tails, and pressing it twice must not cost a coin.
+            label, key, cost = "Turn it to heads", "c" if self.flips_own_coin(seat) else "t", ""
         elif shared:
             label, key, cost = f"{night.name(seat)} sinks it", str(seat), ""
         else:
