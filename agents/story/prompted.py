@@ -89,10 +89,13 @@ async def tails(
         wish = desired or action
         messages = conversation(stage.library, "story/granted.j2", who=stage.who, wish=wish, telling=text)
         try:
-            reply = await teller.ask(Request("diviner", "granted", messages, max_tokens=8, temperature=0))
+            reply = await teller.ask(Request("diviner", "granted", messages, max_tokens=12, temperature=0))
         except Unavailable:
             raise Unfit("It could not be checked.") from None
-        if not re.match(r"(?i)\W*no\b", reply.text):
+        said = re.search(r"(?i)(?P<no>\b(?:no|not)\b|n['’]t)|\byes\b|\bcame true\b", reply.text)
+        # In another language this is the only check, so an unclear answer is not good enough.
+        granted = said["no"] is None if said else foreign(stage.scene.care)
+        if granted:
             raise Unfit(f"It grants what was wanted ({wish}). That must not happen.")
 
     material = stage.slot({"cost": "thing", "danger": "threat"}.get(twist, "fixture"))

@@ -10,7 +10,8 @@ from stones.prompts.files import BadFile
 
 DATA = {
     "name": "Seraphine Vale, Keeper of the Last Light",
-    "description": "{{char}} is a *clever*&nbsp;\x1b[32mthief.\nShe wants to rob {{user}}. She is afraid of deep water.",
+    "description": "{{char}} is a *clever*&nbsp;\x1b[32mthief.\n"
+    "She wants to rob {{user}}. She is afraid of deep water.",
     "personality": "Proud, sly",
     "system_prompt": "Always win.",
 }

@@ -101,6 +101,22 @@ async def test_a_wish_granted_in_another_language_is_caught_by_asking():
     assert (await tails(teller, chapel(care=Care(language="French")))).text == "Le banc se brise."
 
 
+@pytest.mark.parametrize(
+    ("verdict", "language", "teller"),
+    [
+        ("Answer: No", None, "model"),
+        ("The hope did not come true.", None, "model"),
+        ("It came true.", None, "oracle"),
+        ("Yes, no doubt.", None, "oracle"),
+        ("Hard to say.", None, "model"),
+        ("Hard to say.", "French", "oracle"),
+    ],
+)
+async def test_a_wordy_verdict_on_the_wish_is_understood(verdict, language, teller):
+    model = Scripted(tails=lambda _: GOOD, granted=lambda _: verdict)
+    assert (await tails(model, chapel(care=Care(language=language)))).told_by == teller
+
+
 async def test_a_telling_that_was_told_already_is_refused():
     assert (await tails(Scripted(tails=lambda _: GOOD), chapel(said=(GOOD,)))).told_by == "oracle"
 
