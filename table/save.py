@@ -1,8 +1,12 @@
-"""Saves. Each is a file of JSON lines: a header, then the events of one move on each line."""
+"""Saves. Each is a file of JSON lines: a header, then the events of one move on each line.
+
+A running checksum on every move shows up a line that was changed, lost or doubled, even if it still parses.
+"""
 
 import errno
 import json
 import os
+import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
@@ -34,7 +38,7 @@ class Save:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._lock = FileLock(path.with_suffix(".lock"), thread_local=False)
-        self._size = 0
+        self._size = self._sum = 0
         self._unended = False
         try:
             self._lock.acquire(timeout=0)
@@ -55,7 +59,8 @@ class Save:
         # Written aside and renamed, so that no save is ever seen without its beginning.
         draft = save.path.with_suffix(".part")
         try:
-            save._write(draft, _line(header) + _moves_line(events), "wb")
+            save._sum = _summed(header, 0)
+            save._write(draft, "wb", _line(header), events)
             draft.replace(save.path)
         except OSError as error:
             with suppress(OSError):
@@ -68,7 +73,7 @@ class Save:
     def reopen(cls, path: Path) -> tuple["Save", Record[Any]]:
         save = cls(path)
         try:
-            record, whole = _load(path)
+            record, whole, save._sum = _load(path)
         except SaveError:
             save.close()
             raise
@@ -77,7 +82,7 @@ class Save:
 
     def append(self, events: Sequence[Any]) -> None:
         try:
-            self._write(self.path, (b"\n" if self._unended else b"") + _moves_line(events), "r+b")
+            self._write(self.path, "r+b", b"\n" if self._unended else b"", events)
         except OSError as error:
             raise _unwritable(self.path, error) from None
         self._unended = False
@@ -85,7 +90,10 @@ class Save:
     def close(self) -> None:
         self._lock.release()
 
-    def _write(self, path: Path, data: bytes, mode: str) -> None:
+    def _write(self, path: Path, mode: str, lead: bytes, events: Sequence[Any]) -> None:
+        plain = [{"event": event.__class__.__name__, **asdict(event)} for event in events]
+        total = _summed(plain, self._sum)
+        data = lead + _line({"events": plain, "sum": total})
         with path.open(mode) as file:
             # Anything past the last whole line is a torn write.
             file.truncate(self._size)
@@ -93,7 +101,7 @@ class Save:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        self._size += len(data)
+        self._size, self._sum = self._size + len(data), total
 
 
 def read(path: Path) -> Record[Any]:
@@ -101,7 +109,8 @@ def read(path: Path) -> Record[Any]:
     return _load(path)[0]
 
 
-def _load(path: Path) -> tuple[Record[Any], bytes]:
+def _load(path: Path) -> tuple[Record[Any], bytes, int]:
+    """The game, the whole lines that it came from, and their checksum."""
     try:
         if path.stat().st_size > MAX_SAVE_BYTES:
             raise SaveError(f"{path} is larger than any save: the limit is {MAX_SAVE_BYTES:,} bytes.")
@@ -120,9 +129,15 @@ def _load(path: Path) -> tuple[Record[Any], bytes]:
         setup: Setup = _adapter(Setup).validate_python(header["setup"])
         record = Record(game_named(setup.rules), setup)
         kinds = {kind.__name__: kind for kind in (*record.game.rules.events, *TABLE_EVENTS)}
+        total = _summed(header, 0)
         for line in lines:
             number += 1
-            for event in json.loads(line.strip() or b"[]"):
+            if not line.strip():
+                continue
+            move = json.loads(line)
+            if (total := _summed(move["events"], total)) != move["sum"]:
+                raise ValueError("it or the line before is not as it was saved")
+            for event in move["events"]:
                 record.apply(_adapter(kinds[event["event"]]).validate_python(event))
         if not record.events:
             raise ValueError("the game never began")
@@ -131,7 +146,7 @@ def _load(path: Path) -> tuple[Record[Any], bytes]:
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, Refused) as error:
         cause = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error
         raise SaveError(f"{path} is damaged at line {number} ({cause}). It is untouched.") from None
-    return record, data
+    return record, data, total
 
 
 @cache
@@ -151,8 +166,8 @@ def _line(value: Any) -> bytes:
     return json.dumps(value, ensure_ascii=False).encode(errors="replace") + b"\n"
 
 
-def _moves_line(events: Sequence[Any]) -> bytes:
-    return _line([{"event": event.__class__.__name__, **asdict(event)} for event in events])
+def _summed(value: Any, before: int) -> int:
+    return zlib.crc32(_line(value), before)
 
 
 def _unwritable(path: Path, error: OSError) -> SaveError:

@@ -20,8 +20,7 @@ def prologue_left(record: Record[Night]) -> list[Part]:
     if night.hour or night.ending:
         return []
     parts: list[Part] = [("opening", None, None)]
-    for seat in night.players:
-        parts.append(("foretelling", seat, None))
+    parts.extend(("foretelling", seat, None) for seat in night.players)
     return _untold(record, parts)
 
 

@@ -84,8 +84,9 @@ def test_a_bad_save_is_named_left_alone_and_hides_no_other(finished, tmp_path, o
 
 @settings(derandomize=True, max_examples=150, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.randoms(use_true_random=True))
-def test_a_mangled_save_is_refused_or_can_be_exported(tmp_path, chance):
-    lines = chance.choice(RELEASED).read_bytes().splitlines()[:60]
+def test_a_mangled_save_is_refused_or_is_a_true_beginning_of_the_game(tmp_path, chance):
+    source = chance.choice(RELEASED)
+    lines = source.read_bytes().splitlines()[:60]
     at = chance.randrange(len(lines))
     digits = [i for i, byte in enumerate(lines[at]) if chr(byte).isdigit()] or [0]
     spot = chance.choice([chance.choice(digits), chance.randrange(len(lines[at]))])
@@ -100,7 +101,8 @@ def test_a_mangled_save_is_refused_or_can_be_exported(tmp_path, chance):
     except SaveError as error:
         assert "mangled.jsonl" in str(error)
     else:
-        assert chronicle(record)["format"] == 1
+        assert record.events == read(source).events[: len(record.events)]
+        assert len(lines) - at <= 1 or path.read_bytes() in source.read_bytes()
 
 
 def test_a_save_cannot_be_opened_twice(tmp_path):
