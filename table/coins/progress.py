@@ -33,7 +33,7 @@ def farewells_left(record: Record[Night]) -> list[Part]:
 def ceremony_left(record: Record[Night]) -> list[Part]:
     parts: list[Part] = [("reason", None, devil) for devil in DEVILS]
     parts.append(("fates", None, None))
-    parts += [("epilogue", seat, None) for seat in record.state.players]
+    parts.extend(("epilogue", seat, None) for seat in record.state.players)
     return _untold(record, parts)
 
 
