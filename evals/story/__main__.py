@@ -33,7 +33,7 @@ if __name__ == "__main__":
     parser.add_argument("--base-url")
     parser.add_argument("--attempts", type=int, default=105, help="held-out attempts to tell a tails for")
     parser.add_argument("--hours", type=int, default=4, help="length of the model's night, with four rivals")
-    parser.add_argument("--each", type=int, default=6, help="more rivals' deeds, for each devil")
+    parser.add_argument("--each", type=int, default=2, help="more rivals' deeds, for each devil")
     parser.add_argument("--baseline", type=int, default=15, help="attempts for the one-chat baseline")
     parser.add_argument("--oracle-nights", type=int, default=12)
     parser.add_argument("--transcript", type=Path, help="write every output here, for reading")

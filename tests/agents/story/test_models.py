@@ -69,6 +69,7 @@ async def test_a_good_telling_is_shown_and_its_note_is_remembered():
         "<think>It has to fail.</think> The pew breaks.",
         "Nothing happens at all.",
         "The pew falls and knocks Sam unconscious.",
+        "The pew strikes Sam's head and knocks them unconscious.",
         "Sure! The pew breaks.",
         Reply("The pew breaks and the", finished=False),
         "",
