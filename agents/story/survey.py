@@ -7,7 +7,8 @@ from typing import Any
 
 from ...engine.devils import DEVILS, Devil
 from ...engine.text import clean
-from ...prompts.content import MATERIALS, MAX_DESCRIPTION, MAX_PHRASE, MAX_PLACE_NAME, definite
+from ...prompts.content import MATERIALS, MAX_DESCRIPTION, MAX_PLACE_NAME, definite
+from ...prompts.form import MAX_PHRASE
 from ...prompts.kinds import WORLDS, Care, Place, World
 from ...prompts.library import Library
 from ..models.storyteller import Reply, Request, Storyteller

@@ -5,17 +5,17 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, get_args
 
 from ...engine.beads.beads import KINDS, Kind
 from ...engine.beads.game import MAX_OPPONENT
 from ...engine.beads.land import SIZES, STYLES, Land, Relationship, Style, Trial, Way
 from ...engine.text import MAX_NAME, fold
-from ..content import MAX_DESCRIPTION, MAX_PHRASE, MAX_PLACE_NAME, definite
+from ..content import MAX_DESCRIPTION, MAX_PLACE_NAME, PRONOUN_NAMES, TEMPERAMENTS, definite
 from ..files import BadFile, read_toml
-from ..kinds import Character, Pronouns, Temperament
-from ..library import SHIPPED, Library
-from .form import Form
+from ..form import MAX_PHRASE, Form
+from ..gather import One, gathered
+from ..kinds import Character
+from ..library import Library
 
 MAX_WAYS = 6
 MAX_STRINGS = 3
@@ -24,12 +24,6 @@ _KINDS: dict[str, Kind] = {kind: kind for kind in KINDS}
 _STYLES: dict[str, Style] = {style: style for style in STYLES}
 _SIZES = {name: size for size, word in enumerate(SIZES, 1) for name in (word, str(size))}
 _ANSWERS = {"true": True, "yes": True, "false": False, "no": False}
-_PRONOUNS: dict[str, Pronouns] = {
-    name: one
-    for one, other in zip(get_args(Pronouns), ("them", "her", "him"), strict=True)
-    for name in (one, f"{one}/{other}")
-}
-_TEMPERAMENTS: dict[str, Temperament] = {name: name for name in get_args(Temperament)}
 
 
 @dataclass(frozen=True)
@@ -82,8 +76,8 @@ def load_traveller(path: Path, kin: Mapping[str, Relationship]) -> Traveller:
     character = Character(
         name=form.text("name", MAX_NAME, required=True),
         about=form.text("about"),
-        pronouns=form.choice("pronouns", _PRONOUNS, _PRONOUNS["they"]),
-        temperament=form.choice("temperament", _TEMPERAMENTS, _TEMPERAMENTS["steady"]),
+        pronouns=form.choice("pronouns", PRONOUN_NAMES, PRONOUN_NAMES["they"]),
+        temperament=form.choice("temperament", TEMPERAMENTS, TEMPERAMENTS["steady"]),
     )
     return Traveller(character, names)
 
@@ -134,31 +128,5 @@ def _by_name(library: Library) -> dict[str, Relationship]:
     return {fold(one.name): one for one in relationships(library)}
 
 
-def _gathered(library: Library, folder: str, load: Callable[[Path], Any]) -> list[Any]:
-    """Ours, and those in `home/beads/`, which replace ours of the same name."""
-    found = {fold(one.name): one for one in map(load, sorted((SHIPPED / "beads" / folder).glob("*.toml")))}
-    sources: dict[str, Path] = {}
-    for path in _own_files(library, folder):
-        try:
-            if path.suffix.lower() != ".toml":
-                raise BadFile(f"{path}: its name should end in .toml.")
-            one = load(path)
-            if (first := sources.setdefault(fold(one.name), path)) != path:
-                raise BadFile(f"{path}: {first.name} already uses the name {one.name}.")
-            found[fold(one.name)] = one
-        except BadFile as error:
-            library.complain(f"{str(error).rstrip('.')}. It is left out.")
-    return list(found.values())
-
-
-def _own_files(library: Library, name: str) -> list[Path]:
-    """Without what editors and file browsers leave behind."""
-    if not library.home or not (folder := library.home / "beads" / name).is_dir():
-        return []
-    try:
-        paths = sorted(path for path in folder.iterdir() if path.is_file())
-    except OSError as error:
-        library.complain(f"{folder}: {error.strerror or error}.")
-        return []
-    litter = ("~", ".bak", ".swp", "thumbs.db", "desktop.ini")
-    return [path for path in paths if path.name[0] not in ".#" and not path.name.lower().endswith(litter)]
+def _gathered(library: Library, folder: str, load: Callable[[Path], One]) -> list[One]:
+    return gathered(library, f"beads/{folder}", f"beads/{folder}", {".toml"}, load)

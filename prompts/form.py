@@ -1,13 +1,16 @@
 """A TOML table, perhaps inside another, read forgivingly. Each fault names the file and the place."""
 
+import re
 from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any, TypeVar
 
-from ...engine.rules import Malformed
-from ...engine.text import MAX_TEXT, checked, fold
-from ..content import MAX_LIST, MAX_PHRASE
-from ..files import BadFile
+from ..engine.rules import Malformed
+from ..engine.text import MAX_TEXT, checked, fold
+from .files import BadFile
+
+MAX_PHRASE = 60
+MAX_LIST = 100
 
 T = TypeVar("T")
 
@@ -18,10 +21,12 @@ class Form:
         given: Any = values
         if not isinstance(values, dict):
             raise BadFile(f"{where} should be a table of keys and values.")
-        known = {f"{key}s": key for key in keys.split()} | {key: key for key in keys.split()}
+        known = {f"{key}s": key for key in keys.split() if key[-1] != "s"} | {
+            key: key for key in keys.split()
+        }
         self._values: dict[str, Any] = {}
         for key, value in given.items():
-            if (name := self.known("the key", key, known)) in self._values:
+            if (name := self.known("the key", re.sub("[ -]", "_", key.strip()), known)) in self._values:
                 raise BadFile(f"{where}: {name} is given twice, in different spellings.")
             self._values[name] = value
 
@@ -49,6 +54,10 @@ class Form:
         word = str(value) if isinstance(value, int) else self.text(key, required=default is None)
         return default if default is not None and not word else self.known(key, word, names)
 
+    def choices(self, key: str, names: Mapping[str, T]) -> tuple[T, ...]:
+        words = [word for item in self.texts(key) for word in item.split(",") if word.strip()]
+        return tuple(dict.fromkeys(self.known(key, word.strip(), names) for word in words))
+
     def table(self, key: str, keys: str) -> "Form":
         return Form(f"{self.where}, {key}", self._values.get(key, {}), keys)
 
@@ -63,7 +72,7 @@ class Form:
         if (name := fold(word.strip())) in names or (name := name.rstrip(".")) in names:
             return names[name]
         near = get_close_matches(name[:MAX_PHRASE], names, 1)
-        listed = (one for one in names if one[:-1] not in names)
+        listed = (one for one in names if one[:-1] not in names and "/" not in one)
         hint = f"Did you mean {near[0]}?" if near else f"Use {', '.join(listed)}."
         raise BadFile(f"{self.where}: {what} {word[:40]!r} is unknown. {hint}")
 
