@@ -48,7 +48,7 @@ def verdict_entry(
 def closeness(proposal: Proposal, names: Mapping[int, str]) -> str:
     """How near a thing a devil's choice was, in words."""
     if proposal.leader is None:
-        return "A dead heat." if proposal.tied else "Nobody tried."
+        return "A dead heat." if proposal.tied else "No deed stirred this devil."
     leader = names[proposal.leader]
     if proposal.pick is None:
         near = proposal.favour[proposal.leader] >= 0.75 * proposal.bar

@@ -25,12 +25,17 @@ _KINDS: tuple[tuple[FactKind, str], ...] = (
 def heads(who: Character, action: str, desired: str) -> Words:
     """It happens in the player's own words, and what they wanted becomes a fact."""
     deed, wish = fragment(action), fragment(desired)
-    outcome = third_person(wish or f"I manage to {deed}", who)
+    # A wish says "so that I can climb out", and a heads says that it is done.
+    done = re.sub(r"^I (?:can|could|might|may|will)(?: be able to)? (?!(?:not|be|no|never)\b)", "I ", wish)
+    outcome = third_person(done or f"I manage to {deed}", who)
     kinds: list[FactKind] = [kind for kind, verbs in _KINDS if re.match(rf"(?i)(?:{verbs})\b", deed)]
     if _LEANS.search(wish):
         # "It backs away" makes no sense without the deed that it leans on.
-        first, after = deed.split(",")[0], third_person(wish, who, named=True)
-        plain = re.fullmatch(r"[a-z]+ .*", first) and not re.search(r"^\w+ly |\b(?:and|or|then|but)\b", first)
+        before, _, last = deed.rpartition(", ")
+        first, after = before if before and last in who.habits else deed, third_person(done, who, named=True)
+        plain = re.fullmatch(r"[a-z]+ [^,]*", first) and not re.search(
+            r"^\w+ly |\b(?:and|or|then|but)\b", first
+        )
         outcome = f"{third_person(f'I {first}' if plain else f'I manage to {first}', who)}, and {after}"
     told = stopped(capital(outcome))
     facts = [Fact("fact", told, who.name)]

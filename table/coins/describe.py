@@ -121,5 +121,5 @@ def _fate(night: Night, player: int) -> Passage:
     name = night.name(player)
     if player in (night.saved or ()):
         return Passage("fate", f"{name} is saved, by {listed}.", seat=player, mark="saved")
-    why = f"Only {listed} spoke for them." if devils else "No devil spoke for them."
+    why = f"Only {listed} spoke up." if devils else "No devil spoke up."
     return Passage("fate", f"{name} is not saved. {why}", seat=player, mark="lost")

@@ -135,7 +135,7 @@ class Seats:
             )
         if night.phase == "dawn_proposed":
             return "Is the story complete?", ""
-        if night.phase == "last_words" and (silent := self._silent()):
+        if silent := self._silent():
             return f"Last words: {names([seat for seat in silent if seat in mine][:1] or silent)}.", tip(
                 "last_words", True
             )
@@ -157,7 +157,10 @@ class Seats:
         return sorted(viewer.seats & self._table.record.humans)
 
     def _silent(self) -> list[int]:
-        return sorted(self._table.record.humans - self._night.last_words.keys())
+        """The humans whose last words are awaited. Rivals speak first, so that Enter has one meaning."""
+        night = self._night
+        silent = [seat for seat in night.players if seat not in night.last_words]
+        return silent if night.phase == "last_words" and self._table.record.humans.issuperset(silent) else []
 
     def _does(self, move: Move, command: Callable[[Values], object], *, timeless: bool = False) -> Offer:
         return Offer(move, lambda values: self._table.commit(command(values)), timeless)
@@ -247,7 +250,7 @@ class Seats:
             yield Offer(
                 Move("skip", "Skip to dawn", "k", note="the rivals play on at once"), self._skip_ahead, True
             )
-        if night.phase != "last_words":
+        if not self._silent():
             return
         if seat := next((seat for seat in self._silent() if seat in mine), None):
             form = (Field("text", "Last words", hint="or nothing", required=False),)
@@ -255,7 +258,7 @@ class Seats:
             yield self._does(
                 move, lambda values: m.SayLastWords(seat, Words(values["text"], "player")), timeless=True
             )
-        elif viewer.host and self._silent():
+        elif viewer.host:
             silences = [m.SayLastWords(seat, Words("", "player")) for seat in self._silent()]
             yield Offer(Move("silence", "Go on without them", "n"), lambda _: self._table.commit(*silences))
 

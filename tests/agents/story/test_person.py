@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from scenes import KOFI, SAM
 
@@ -69,11 +71,16 @@ def test_heads_happens_in_the_players_words_and_enters_the_ledger():
     ("action", "told"),
     [
         ("glide past the eel, poised as a swan", "Kofi glides past the eel, and it can only watch."),
+        ("build, from reeds, a raft", "Kofi manages to build, from reeds, a raft, and it can only watch."),
         ("duck and roll", "Kofi manages to duck and roll, and it can only watch."),
     ],
 )
 def test_an_outcome_that_leans_on_its_deed_is_told_with_it(action, told):
-    assert heads(KOFI, action, "it can only watch").text == told
+    assert heads(replace(KOFI, habits=("poised as a swan",)), action, "it can only watch").text == told
+
+
+def test_heads_tells_a_hope_as_done():
+    assert heads(KOFI, "dig", "I can get out").text == "Kofi gets out."
 
 
 def test_heads_with_no_stated_outcome_is_the_action_itself():

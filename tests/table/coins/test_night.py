@@ -52,6 +52,19 @@ async def test_a_night_is_played_on_a_real_model(tmp_path):
     assert {deed["read_by"] for deed in chronicle(table.record)["deeds"]} == {"model"}
 
 
+async def test_enter_never_has_two_meanings(tmp_path):
+    table = lay(tmp_path, "Ann", hours=1, pace=Pace(beats=0.001))
+    primaries = []
+    table.listen(
+        lambda: primaries.append([move.id for move in moves(table).values() if move.place == "primary"])
+    )
+    async with running(table):
+        while "last_words:1" not in moves(table):
+            await do(table, primaries[-1][0], **DEED)
+    assert ["go_on"] in primaries
+    assert max(map(len, primaries)) == 1
+
+
 async def test_a_refused_action_changes_nothing(tmp_path):
     async with running(lay(tmp_path, "Ann")) as table:
         saved = table.save.path.read_bytes()
