@@ -1,4 +1,4 @@
-"""What a night ten times the usual length costs to resume, scroll and type in.
+"""What a night ten times the usual length costs to play, resume, scroll and type in.
 
 python -m evals.scrolling
 """
@@ -42,7 +42,10 @@ async def played(home: Path, hours: int) -> Path:
 
 
 async def measure(home: Path, hours: int) -> str:
-    app = StonesApp(home, Settings(storyteller=Choice()), ORACLE, await played(home, hours), Pace(beats=0))
+    began = time.process_time()
+    save = await played(home, hours)
+    turn = (time.process_time() - began) / hours / 3 * 1000
+    app = StonesApp(home, Settings(storyteller=Choice()), ORACLE, save, Pace(beats=0))
     began = time.process_time()
     async with app.run_test(size=(120, 40)) as pilot:
         while not (isinstance(night := app.screen, Night) and night.story.max_scroll_y):
@@ -56,8 +59,8 @@ async def measure(home: Path, hours: int) -> str:
                 await asyncio.sleep(0.1)
             costs.append((time.process_time() - began) / PAGES * 1000)
     return (
-        f"{hours} hours, {len(night.table.passages)} passages, in CPU time: resumes in {resumed:.2f} s, "
-        f"{costs[0]:.0f} ms a page, {costs[1]:.0f} ms a letter"
+        f"{hours} hours, {len(night.table.passages)} passages, in CPU time: {turn:.0f} ms a turn, "
+        f"resumes in {resumed:.2f} s, {costs[0]:.0f} ms a page, {costs[1]:.0f} ms a letter"
     )
 
 

@@ -15,7 +15,7 @@ from stones.engine.devils import Devil, stirred
 
 from .samples import HUMAN, LIBRARY, play
 
-ENTAILMENT_MODEL = "cross-encoder/nli-deberta-v3-small"
+ENTAILMENT_MODEL = "facebook/bart-large-mnli"
 NIGHTS = (10, 100)
 GAME_TALK = ("Someone mentions a coin.", "There is a game with players.")
 ACTING = (f"{HUMAN.name} speaks.", f"{HUMAN.name} decides.", f"{HUMAN.name} feels an emotion.")
@@ -32,7 +32,6 @@ def entailment() -> Entails:
 
     tokenizer = AutoTokenizer.from_pretrained(ENTAILMENT_MODEL)
     model = AutoModelForSequenceClassification.from_pretrained(ENTAILMENT_MODEL).eval()
-    torch.set_num_threads(1)
 
     @cache
     def entails(text: str, claim: str) -> float:
