@@ -9,11 +9,13 @@ from ..engine.devils import DEVILS, Devil
 from ..engine.verdict import devils_needed
 from ..prompts.kinds import Character, Difficulty, Temperament
 
-OMEN_WORTH = 0.9
+OMEN_WORTH = 0.915
 """What a rival supposes any deed to be worth, since omens give no numbers."""
 # What a tribute is worth, against a price that rises as coins get scarce.
 SINK, GRUDGE = 1.3, 1.5
 PRICE, LAST_COIN_PRICE = 0.45, 0.22
+IN_MIND = {1: 3, 2: 3, 3: 5}
+"""How many devils a rival thinks of as its own, by how many it needs."""
 LEAST_PRICE = 0.35
 """A coin is never free, so nobody dumps theirs in the last hour."""
 
@@ -151,7 +153,7 @@ class Strategy:
         rank = self._ranked.index(devil)
         if self.view.hour == self.view.hours and not (prospect.favour and rank < self._needed):
             return 0.0
-        in_reserve = prospect.favour > 0 or rank <= max(self._needed, 2)
+        in_reserve = prospect.favour > 0 or rank < IN_MIND[self._needed]
         threat = 1.0 if rank < self._needed else self._skill.jealousy * in_reserve
         return threat * SINK * (0.5 if self._who.temperament == "helper" else 1.0)
 

@@ -12,12 +12,12 @@ from .text import gist, overlap
 class Tuning:
     """The numbers behind the rulings. Each save keeps its own, so retuning changes no old verdict."""
 
-    bars: tuple[float, ...] = (1.58, 1.97, 2.8, 2.74, 2.66, 2.55, 2.5)
+    bars: tuple[float, ...] = (1.49, 1.97, 2.85, 2.74, 2.66, 2.55, 2.65)
     """The favour that a devil asks for after `full_night` deeds each, for tables of two to eight."""
     full_night: int = 10
     bar_growth: float = 0.65
     """The bar goes as the deeds played, to this power."""
-    bar_limits: tuple[float, float] = (0.5, 2.6)
+    bar_limits: tuple[float, float] = (0.5, 2.65)
     best: tuple[float, ...] = (1.0, 0.8, 0.6, 0.5)
     """What a player's best few deeds count for with one devil. The rest count for nothing."""
     failed: float = 0.4

@@ -1,6 +1,6 @@
 """How often players are saved, by table size, difficulty and trick.
 
-python -m evals.balance [--nights 1000] [--seed 100000]
+python -m evals.balance [--nights 400] [--seed 300000]
 """
 
 import argparse
@@ -141,8 +141,8 @@ def speed(pool: Pool) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--nights", type=int, default=1000)
-    parser.add_argument("--seed", type=int, default=100_000, help="The tuning used seeds below the default.")
+    parser.add_argument("--nights", type=int, default=400)
+    parser.add_argument("--seed", type=int, default=300_000, help="The tuning used seeds below the default.")
     parser.add_argument("--speed", action="store_true", help="Only time the engine.")
     arguments = parser.parse_args()
     if arguments.speed:
