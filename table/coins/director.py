@@ -179,7 +179,9 @@ class NightDirector(Director[Night]):
         night = self.state
         silent = [seat for seat in night.players if seat not in night.last_words]
         if seat := next((seat for seat in silent if seat not in self.table.record.humans), None):
-            await self.table.breathe()
+            # With people here there is no pause, lest an Enter meant for it land on their own last words.
+            if not self.table.record.humans:
+                await self.table.breathe()
             self.table.commit(m.SayLastWords(seat, await self.table.think(self.jobs.last_words(seat))))
         elif silent:
             return False

@@ -157,7 +157,7 @@ class Seats:
         return sorted(viewer.seats & self._table.record.humans)
 
     def _silent(self) -> list[int]:
-        """The humans whose last words are awaited. Rivals speak first, so that Enter has one meaning."""
+        """The humans whose last words are awaited. Rivals speak first."""
         night = self._night
         silent = [seat for seat in night.players if seat not in night.last_words]
         return silent if night.phase == "last_words" and self._table.record.humans.issuperset(silent) else []
