@@ -30,7 +30,10 @@ _LEAD_INS = {
 
 def _typed(values: Values, field: str) -> str:
     text = values.get(field, "")
-    return _LEAD_INS[field].sub("", clean(text)) if len(text) <= 2 * MAX_TEXT else text
+    if len(text) > 2 * MAX_TEXT:
+        return text
+    text = _LEAD_INS[field].sub("", clean(text))
+    return re.sub(r"^am ", "be ", text) if field == "action" else text
 
 
 class Seats:

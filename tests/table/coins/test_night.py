@@ -81,6 +81,12 @@ async def test_the_forms_own_lead_in_is_not_said_twice(tmp_path):
     assert lines(table, "deed") == ["Ann: I try to ring the bell, so that help comes."]
 
 
+async def test_an_action_that_begins_i_am_reads_as_an_attempt(tmp_path):
+    async with running(lay(tmp_path, "Ann", "Bo")) as table:
+        await do(table, "act:1", action="I am very still", desired="it passes")
+    assert lines(table, "deed") == ["Ann: I try to be very still, so that it passes."]
+
+
 async def test_a_tribute_is_offered_only_to_those_who_may_pay(tmp_path):
     async with running(lay(tmp_path, "Ann", "Bo", seed=seed_for("tails", "heads"))) as table:
         await do(table, "act:1", **DEED)
