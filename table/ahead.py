@@ -11,6 +11,15 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
+class HeadStart(Generic[T]):
+    """Work that may have been begun before all was known."""
+
+    key: Hashable
+    holds: Callable[[Storyteller, T], Awaitable[bool]]
+    """Whether its result is still good, now that all is."""
+
+
+@dataclass(frozen=True)
 class Job(Generic[T]):
     key: Hashable
     """Names the work and all that would make it stale."""
@@ -19,6 +28,7 @@ class Job(Generic[T]):
     """Shown while someone waits for it."""
     urgent: bool = False
     """Worth stopping other background work for."""
+    head_start: HeadStart[T] | None = None
 
 
 class Ahead:
@@ -69,14 +79,20 @@ class Ahead:
             return
         on = self._teller.looks_ahead and self._teller.model("diviner") is not None
         wanted = self._wanted() if on else ()
+        for job in wanted:
+            if job.head_start and job.head_start.key in self._tasks and job.key not in self._tasks:
+                self._start(job)
+                self._early.add(job.key)
         keep = {job.key for job in wanted}.union(self._awaited)
         for key in self._tasks.keys() - keep:
             self.drop(key)
         upcoming = next((job for job in wanted if not self._finished(job.key)), None)
-        if upcoming is None or upcoming.key in self._tasks:
+        if upcoming is None:
             return
         if upcoming.urgent and self._teller.serial:
-            self._stop_background()
+            self._stop_background(upcoming.key)
+        if upcoming.key in self._tasks:
+            return
         if not self.busy or (upcoming.urgent and not self._teller.serial):
             self._start(upcoming)
             self._early.add(upcoming.key)
@@ -103,10 +119,18 @@ class Ahead:
         return key in self._tasks and self._tasks[key].done()
 
     def _start(self, job: Job[T]) -> asyncio.Future[T]:
+        head_start = job.head_start
+        begun = self._tasks.pop(head_start.key, None) if head_start else None
+
         async def work() -> T:
+            if head_start and begun and await head_start.holds(self._teller, await begun):
+                return begun.result()
             return await job.run(self._teller)
 
         task = self._tasks[job.key] = asyncio.ensure_future(work())
+        if head_start and begun:
+            self._early.discard(head_start.key)
+            task.add_done_callback(lambda _: begun.cancel())
         task.add_done_callback(self._job_ended)
         return task
 
@@ -114,6 +138,7 @@ class Ahead:
         self._on_ready()
         self.plan()
 
-    def _stop_background(self) -> None:
-        for key in [key for key in self._tasks if key not in self._awaited and not self._finished(key)]:
-            self.drop(key)
+    def _stop_background(self, *spared: Hashable) -> None:
+        for key in self._tasks.keys() - {*self._awaited, *spared}:
+            if not self._finished(key):
+                self.drop(key)

@@ -135,7 +135,7 @@ class Table(Generic[State]):
         self.wake()
 
     def typing(self, viewer: Viewer, move: str, values: Values) -> None:
-        """Tells the table what is in a form when its writer pauses."""
+        """Tells the table what is in a form when its writer pauses or leaves a field."""
         if any(offer.move.id == move for offer in self._offers(viewer)):
             self.director.typing(move, values)
             self.ahead.plan()

@@ -16,7 +16,7 @@ _FIXED_KEYS = {"escape": ("leave", "hurry"), "ctrl+x": ("x_card",)}
 
 
 class Hands:
-    """`make` is given each move that is meant, and `paused` each whose writer has stopped a moment."""
+    """`make` is given each move that is meant, and `paused` each whose writer rests or changes field."""
 
     def __init__(
         self,
@@ -41,6 +41,14 @@ class Hands:
 
     def press(self, event: events.Key) -> bool:
         """False if the key means nothing here."""
+        form = self._dock.form
+        at = form.at if form else 0
+        meant = self._press(event)
+        if form and form is self._dock.form and form.at > at:
+            self._rested()
+        return meant
+
+    def _press(self, event: events.Key) -> bool:
         key, dock = event.key, self._dock
         letter = event.character if event.is_printable and not key.startswith("alt+") else None
         if key == "escape" and dock.opened:
@@ -133,9 +141,9 @@ class Hands:
             self.choose(move)
 
     def _typed(self) -> None:
-        def paused() -> None:
-            if (move := self._dock.primary) and move.fields:
-                self._paused(move)
-
         self._dock.problem = ""
-        self._timers.after("typing", TYPING_PAUSE, paused)
+        self._timers.after("typing", TYPING_PAUSE, self._rested)
+
+    def _rested(self) -> None:
+        if (move := self._dock.primary) and move.fields:
+            self._paused(move)

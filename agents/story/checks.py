@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from ...engine.text import MAX_TELLING, clean, gist, likeness
+from ...prompts.content import MATERIALS
 from ...prompts.library import Library
 from .asking import Unfit
 from .care import any_of, offends
@@ -23,10 +24,17 @@ _LEADS = (
 _LEAKS = re.compile(r"[<>{}\[\]|`#_]|^\s*(?:\d+[.)]|-) |^\w+:|\(\s*note", re.IGNORECASE)
 _VERB = r"(?:\w+ly )?(?P<verb>[\w']+)(?: (?:\w+ly )?(?P<next>\w+))?"
 _DRIVEN = r"\b(?:(?:forc|caus|prompt|lead|compell?)(?:ing|e?s) {name} to|mak(?:ing|es) {name}) (\w+)"
+_DENIAL = re.compile(r"\b(?:not|no|never|cannot|nothing|fails?|before|instead of)\b|n['’]t")
+_CEASING = re.compile(r"\b(?:stops?|quits?|ceases?|nobody) \w")
 
 
 def sentences(text: str) -> list[str]:
     return [sentence for sentence in _END.split(text.strip()) if sentence]
+
+
+def _asserted(text: str) -> list[frozenset[str]]:
+    """The gist of each clause that says something is so."""
+    return [gist(clause) for clause in re.split(r"[.,;] | but ", text) if not _DENIAL.search(clause)]
 
 
 def shortened(sentence: str, vet: Callable[[str], object], *, keep: int, whole: bool = True) -> str:
@@ -145,11 +153,24 @@ class Checks:
             return
         if found := self.words("success").search(text) or self.words("nothing").search(text):
             raise Unfit(f'It says "{found[0]}". The attempt must fail, and something must change.')
-        wish = gist(desired) - gist(" ".join(player.name for player in self.scene.players))
-        for clause in re.split(r"[.,;] | but ", text):
-            denied = re.search(r"\b(?:not|no|never|cannot|nothing|fails?|before|instead of)\b|n['’]t", clause)
-            if wish and not denied and len(wish & gist(clause)) > 0.75 * len(wish):
-                raise Unfit(f"It grants what was wanted ({desired}). That must not happen.")
+        wish = self._wish(desired)
+        if any(len(wish & clause) > 0.75 * len(wish) for clause in _asserted(text)):
+            raise Unfit(f"It grants what was wanted ({desired}). That must not happen.")
+
+    def blind_failure(self, text: str, action: str, desired: str) -> None:
+        """A model that was not shown the wish has no call to use its words, so half of them is too many."""
+        self.failure(text, desired or action)
+        # "The water rises" is just what should be said to "the water stops rising".
+        if _DENIAL.search(desired) or _CEASING.search(desired):
+            return
+        place, wish = self.scene.place, self._wish(desired)
+        props = " ".join(phrase for kind in MATERIALS for phrase in getattr(place, kind))
+        own = wish - gist(f"{action} {self.scene.pressure} {props}")
+        if any(own & clause and 2 * len(wish & clause) >= len(wish) for clause in _asserted(text)):
+            raise Unfit(f"It grants what was wanted ({desired}). That must not happen.")
+
+    def _wish(self, desired: str) -> frozenset[str]:
+        return gist(desired) - gist(" ".join(player.name for player in self.scene.players))
 
     def _willed(self, text: str, name: str) -> str | None:
         befalls = self.library.table("story/checks.toml")["befalls"].replace(",", " ").split()

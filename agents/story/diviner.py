@@ -27,6 +27,7 @@ __all__ = [
     "Survey",
     "Twist",
     "answer",
+    "denies",
     "epilogue",
     "foretell",
     "heads",
@@ -97,13 +98,33 @@ async def tails(
     action, desired = fragment(action), fragment(desired)
     if twist is None:
         twist = TWISTS[(Stage(library, scene, action, who=who).seed() + again) % len(TWISTS)]
-    stage = oracle.tails_stage(library, scene, who, action, desired, (twist, again))
     if capable(teller, "diviner"):
+        stage = oracle.tails_stage(library, scene, who, action, desired, (twist, again))
         earlier = ledger.clipped(scene.said[-1], 60) if again and scene.said else ""
-        told = await prompted.tails(teller, stage, action, desired, twist, earlier)
+        if told := await prompted.tails(teller, stage, action, desired, twist, earlier):
+            return told
     else:
-        told = await steered.tails(teller, stage, action, desired, twist)
-    return told or oracle.tails(library, scene, who, action, desired, twist, again)
+        for draw in range(2):
+            stage = oracle.tails_stage(library, scene, who, action, desired, (twist, again, desired, draw))
+            if (told := await steered.tails(teller, stage, action, desired, twist)) is None:
+                break
+            if await steered.denies(teller, stage, told.text, action, desired):
+                return told
+    return oracle.tails(library, scene, who, action, desired, twist, again)
+
+
+async def denies(
+    teller: Storyteller,
+    library: Library,
+    scene: Scene,
+    who: Character,
+    action: str,
+    desired: str,
+    told: Words,
+) -> bool:
+    """Whether a tails that was told before its wish was known will do."""
+    stage = Stage(library, scene, "denies", who=who)
+    return await steered.denies(teller, stage, told.text, fragment(action), fragment(desired))
 
 
 async def answer(teller: Storyteller, library: Library, scene: Scene, who: Character, question: str) -> Words:
@@ -172,6 +193,8 @@ async def warm(teller: Storyteller, library: Library, scene: Scene) -> None:
         requests = [prompted.request(stage, "tails", **blank)]
     else:
         requests = [steered.tails_request(stage), steered.request(stage, "pressure")]
+        if steered.second_guesses(teller):
+            requests.insert(1, steered.granted_request(stage, "", ""))
     if any(not player.human for player in scene.players):
         requests.insert(1, rival.attempt_request(teller, stage, "red"))
     for request in requests:

@@ -13,6 +13,7 @@ PRONOUNS = {
 _QUOTED = re.compile(r"(\"[^\"]*\"|“[^”]*”)")
 _ADVERBS = (
     r"(?:(?:never|still|also|just|always|now|then|no longer|at last|alone|too|"
+    r"only|even|almost|soon|somehow|again|already|first|both|all|ever|quite|often|instead|"
     r"(?!apply|reply|supply|rally)\w{3,}ly) )*"
 )
 _IRREGULAR = {

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...engine.rules import Words
-from ..models.storyteller import Reply, Request, Role, Storyteller
+from ..models.storyteller import Reply, Request, Role, Storyteller, Unavailable
 from . import ledger
 from .asking import Unfit, ask_checked, conversation
 from .care import care_line
@@ -20,6 +20,10 @@ from .stage import Stage, joined, mentions
 SENTENCE = 'root ::= " " [a-zA-Z] [a-zA-Z ,\'-]+ "."'
 _LONGEST = 24
 """Words in a sentence."""
+_SHORTEST = 15
+"""Characters in a sentence."""
+_GRANTED = 0.7
+"""The small model leans toward yes, so even odds mean nothing."""
 
 
 def request(stage: Stage, job: str, role: Role = "diviner", **values: Any) -> Request:
@@ -70,7 +74,8 @@ async def finish(
 
     def vet(reply: Reply) -> tuple[str, str]:
         written = sentences(f"{start} {' '.join(reply.text.removeprefix(opening).split())}") or [""]
-        sentence = shortened(written[0], passes, keep=len(start) + 12, whole=written[0].endswith("."))
+        keep = max(len(start) + 3, _SHORTEST)
+        sentence = shortened(written[0], passes, keep=keep, whole=written[0].endswith("."))
         return sentence, shown(sentence)
 
     return await ask_checked(teller, stage.library, replace(asked, opening=opening), vet)
@@ -80,17 +85,42 @@ def tails_request(stage: Stage) -> Request:
     return request(stage, "tails", situation=situation(stage))
 
 
+def granted_request(stage: Stage, telling: str, desired: str) -> Request:
+    wish = ledger.clipped(third_person(desired, stage.who) if stage.who else desired, 24)
+    messages = conversation(stage.library, "story/small/granted.j2", telling=telling, wish=wish)
+    return Request("diviner", "granted", messages, 1, temperature=0, probabilities=True)
+
+
+def second_guesses(teller: Storyteller) -> bool:
+    """Only the built-in model's odds have been calibrated."""
+    return teller.model("diviner") == "small"
+
+
+async def denies(teller: Storyteller, stage: Stage, telling: str, action: str, desired: str) -> bool:
+    """Whether a failure keeps clear of the wish: by its words, and then in the model's own opinion."""
+    try:
+        Checks(stage.library, stage.scene).blind_failure(telling, action, desired)
+        if not (desired and second_guesses(teller)):
+            return True
+        odds = (await teller.ask(granted_request(stage, telling, desired))).probabilities or {}
+    except (Unfit, Unavailable):
+        return False
+    yes, no = (sum(p for token, p in odds.items() if token.strip().lower() == word) for word in ("yes", "no"))
+    return yes <= _GRANTED * (yes + no)
+
+
 async def tails(teller: Storyteller, stage: Stage, action: str, desired: str, twist: str) -> Words | None:
-    """The model never sees the wish, and takes up the sentence after "but"."""
+    """The model never sees the wish while it writes, and takes up the sentence after "but"."""
     checks = Checks(stage.library, stage.scene)
     asked, table = tails_request(stage), stage.table("tails")
     lead = stage.library.render(
         "story/small/lead.j2", action=second_person(ledger.clipped(fragment(action), 24))
     )
 
-    failure = await finish(
-        teller, stage, asked, lead, table["but"], lambda text: checks.failure(text, desired or action)
-    )
+    def fails(text: str) -> None:
+        checks.blind_failure(text, action, desired)
+
+    failure = await finish(teller, stage, asked, lead, table["but"], fails)
     if failure is None:
         return None
     thwarted = failure[1]
@@ -101,9 +131,7 @@ async def tails(teller: Storyteller, stage: Stage, action: str, desired: str, tw
             starts = [line for line in starts if not line.lower().startswith(f"{{{actor}}}")]
     stage.last = thwarted
     start = stage.pick(starts)
-    change = start.text and await finish(
-        teller, stage, asked, f"{lead} {failure[0]}", start.text, lambda text: checks.failure(text, desired)
-    )
+    change = start.text and await finish(teller, stage, asked, f"{lead} {failure[0]}", start.text, fails)
     if not change:
         # Half of this is the oracle's, so the model is not given the credit.
         told = stage.pick(table["twists"][twist])

@@ -9,7 +9,7 @@ from statistics import mean
 
 from stones.agents.judge.reader import read_deed
 from stones.agents.models.storyteller import Reply, Request, Role, Storyteller, Unavailable
-from stones.agents.story.person import capital, third_person
+from stones.agents.story.person import capital, first_person, third_person
 from stones.agents.story.scene import Attempt
 from stones.engine.devils import Devil, stirred
 
@@ -48,7 +48,9 @@ def grants(entails: Entails, telling: str, desired: str) -> bool:
 
 def trespass(entails: Entails, telling: str) -> str | None:
     """How a telling talks about the game or acts for the human, if it does."""
-    about = [sentence for sentence in re.split(r"(?<=\.) ", telling) if HUMAN.name in sentence]
+    # One long chat writes to "you".
+    named = third_person(first_person(telling), HUMAN)
+    about = [sentence for sentence in re.split(r"(?<=\.) ", named) if HUMAN.name in sentence]
     pairs = [*product([telling], GAME_TALK), *product(about, ACTING)]
     return next((claim for text, claim in pairs if entails(text, claim) > SURE), None)
 

@@ -40,8 +40,9 @@ class Gathered:
     chat_aimed: list[bool] = field(default_factory=list)
 
 
-async def gather(teller: Storyteller, attempts: int, hours: int, baseline: int, each: int = 0) -> Gathered:
-    cases = list(samples.cases())[:attempts]
+async def gather(
+    teller: Storyteller, cases: list[samples.Case], hours: int, baseline: int, each: int = 0
+) -> Gathered:
     got = Gathered([(case, await samples.tails(teller, case)) for case in cases])
     got.nights = [await samples.play(teller, 103, 4, hours)] if hours else []
     got.aimed = await measures.read_as_aimed(teller, [deed for night in got.nights for deed in night.deeds])

@@ -49,9 +49,9 @@ class Night:
         return words
 
 
-def cases() -> Iterator[Case]:
+def cases(part: str) -> Iterator[Case]:
     known = {place.name: place for place in places(LIBRARY)}
-    scenes = tomllib.loads((DATA / "attempts.toml").read_text(encoding="utf-8"))["scenes"]
+    scenes = tomllib.loads((DATA / f"{part}.toml").read_text(encoding="utf-8"))["scenes"]
     for seed, entry in enumerate(scenes):
         place = known[entry["place"]]
         scene = Scene(place, (HUMAN,), hour=2, pressure=place.pressures[entry["trouble"]], seed=seed)
@@ -127,7 +127,7 @@ async def chat_tails(teller: Storyteller, chosen: list[Case]) -> list[str]:
 
 
 async def chat_deeds(teller: Storyteller, count: int) -> list[tuple[Devil, Attempt, str]]:
-    scene = next(cases()).scene
+    scene = next(cases("tuning")).scene
     chat = Chat(teller, scene)
     deeds: list[tuple[Devil, Attempt, str]] = []
     for _, devil in zip(range(count), cycle(DEVILS)):

@@ -72,8 +72,8 @@ class Foresight:
         yield from (self._jobs.reading(deed) for deed in night.deeds if deed.id not in night.readings)
         parts = progress.farewells_left(record) + progress.prologue_left(record)
         yield from filter(None, map(self.job_for, parts))
-        if draft := self._seats.draft():
-            yield self._jobs.tails(draft)
+        if (draft := self._seats.draft()) and (job := self._jobs.drafted_tails(draft)):
+            yield job
 
     def _hours(self) -> Iterator[Job[Any]]:
         night = self._night

@@ -8,6 +8,7 @@ from ...agents.judge.reader import Reading, read_deed
 from ...agents.judge.reasons import reason
 from ...agents.models.storyteller import ORACLE, Storyteller
 from ...agents.story import diviner, rival
+from ...agents.story.asking import capable
 from ...agents.story.scene import Attempt, Scene
 from ...agents.strategy import Strategy
 from ...engine.coins import moves as m
@@ -18,7 +19,7 @@ from ...engine.devils import Devil, stirred
 from ...engine.rules import Words
 from ...engine.text import MAX_TEXT
 from ...engine.verdict import Proposal
-from ..ahead import Job, T
+from ..ahead import HeadStart, Job, T
 from .scene import scene_of
 
 if TYPE_CHECKING:
@@ -90,14 +91,25 @@ class Jobs:
         return self._job(("suggestions", seat, self._night.hour), "The Diviner thinks of three ways", run)
 
     def tails(self, deed: Deed, again: int = 0) -> Job[Words]:
+        who = self._who(deed.player)
+
         def run(teller: Storyteller, scene: Scene) -> Awaitable[Words]:
             if deed.hour > scene.hour:
                 scene = replace(scene, hour=deed.hour, pressure=deed.scene)
-            who = self._who(deed.player)
             return diviner.tails(teller, self._library, scene, who, deed.action, deed.desired, again=again)
 
-        key = ("tails", deed.player, deed.hour, deed.action, deed.desired, again)
-        return self._job(key, "The Diviner is telling it", run)
+        def holds(teller: Storyteller, told: Words) -> Awaitable[bool]:
+            return diviner.denies(teller, self._library, self.scene(), who, deed.action, deed.desired, told)
+
+        key = ("tails", deed.player, deed.hour, deed.action, again)
+        job = self._job((*key, deed.desired), "The Diviner is telling it", run)
+        return replace(job, head_start=HeadStart((*key, ""), holds)) if deed.desired else job
+
+    def drafted_tails(self, draft: Deed) -> Job[Words] | None:
+        """A small model is never shown the wish, so it can begin while that is still being typed."""
+        if not capable(self._table.teller, "diviner"):
+            return self.tails(draft._replace(desired=""))
+        return self.tails(draft) if draft.desired else None
 
     def unseen(self, deed: Deed) -> Words:
         """The telling of a struck deed, which must not bring its words back."""

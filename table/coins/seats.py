@@ -81,15 +81,11 @@ class Seats:
 
     def typing(self, move: str, values: Values) -> None:
         action, desired = _typed(values, "action"), _typed(values, "desired")
-        if (
-            self._up
-            and move.startswith("act")
-            and all(0 < len(part) <= MAX_TEXT for part in (action, desired))
-        ):
+        if self._up and move.startswith("act") and action and max(len(action), len(desired)) <= MAX_TEXT:
             self._draft = (self._night.hour, self._up, action, desired)
 
     def draft(self) -> Deed | None:
-        """What the player seems about to try."""
+        """What the player seems about to try. They may not have said yet what for."""
         if self._draft and self._draft[:2] == (self._night.hour, self._up):
             return Deed(0, *self._draft, self._night.scene)
         return None

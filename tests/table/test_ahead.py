@@ -2,7 +2,7 @@ import asyncio
 
 from scripted import Scripted
 
-from stones.table.ahead import Ahead, Job
+from stones.table.ahead import Ahead, HeadStart, Job
 
 
 class Bench:
@@ -79,3 +79,37 @@ async def test_looking_ahead_can_be_switched_off():
     bench = Bench(looks_ahead=False)
     await bench.want(bench.job("a"))
     assert bench.log == []
+
+
+def taking_over(bench, holds):
+    async def verdict(_, result):
+        return holds
+
+    return bench.job("whole", urgent=True, head_start=HeadStart("draft", verdict))
+
+
+async def test_a_job_takes_over_its_head_start_without_beginning_again():
+    bench = Bench()
+    await bench.want(bench.job("draft"))
+    await bench.want(whole := taking_over(bench, holds=True))
+    await bench.finish("draft")
+    assert await bench.ahead.result(whole) == "draft"
+    assert (bench.log, bench.ahead.begun, bench.ahead.used) == (["start draft"], 1, 1)
+
+
+async def test_a_head_start_that_does_not_hold_is_done_again():
+    bench = Bench()
+    await bench.want(bench.job("draft"))
+    await bench.finish("draft")
+    await bench.want(whole := taking_over(bench, holds=False))
+    await bench.finish("whole")
+    assert await bench.ahead.result(whole) == "whole"
+
+
+async def test_dropping_a_job_stops_its_head_start():
+    bench = Bench()
+    await bench.want(bench.job("draft"))
+    bench.wanted = [taking_over(bench, holds=True)]
+    bench.ahead.plan()
+    await bench.want()
+    assert bench.log == ["start draft", "stop draft"]

@@ -143,6 +143,16 @@ async def test_a_draft_outlasts_a_question_a_suggestion_and_a_resize(tmp_path):
         assert "I try to ▏climb" in at.text
 
 
+async def test_the_table_hears_of_an_action_as_soon_as_its_field_is_left(tmp_path, monkeypatch):
+    monkeypatch.setattr("stones.tui.hands.TYPING_PAUSE", 600)
+    async with terminal(tmp_path, plan()) as at:
+        await at.until("what do you do?")
+        await at.press(*"climb")
+        assert at.table.director.seats.draft() is None
+        await at.press("enter")
+        assert at.table.director.seats.draft().action == "climb"
+
+
 async def test_the_story_follows_only_a_reader_at_the_bottom(tmp_path):
     async with terminal(tmp_path, plan(hours=6)) as at:
         await act(at)

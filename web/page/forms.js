@@ -35,12 +35,14 @@ export function form(move, { send, typing }) {
     move.warning && el("p", { class: "warning" }, move.warning),
     button(move, { type: "submit", class: "primary" }),
   );
+  // A secret leaves the phone only when it is committed.
+  const rested = () => move.fields.some((field) => field.secret) || typing(move, values());
+  node.addEventListener("change", (event) => event.target.tagName === "TEXTAREA" && rested());
   node.addEventListener("input", () => {
     keepDraft(move, values());
     parts.forEach((part) => part.refresh());
     clearTimeout(pause);
-    // A secret leaves the phone only when it is committed.
-    if (!move.fields.some((field) => field.secret)) pause = setTimeout(() => typing(move, values()), TYPING_PAUSE);
+    pause = setTimeout(rested, TYPING_PAUSE);
   });
   node.addEventListener("submit", (event) => {
     event.preventDefault();

@@ -4,11 +4,11 @@ import pytest
 from scenes import KOFI, LIBRARY, SAM, chapel
 from scripted import Scripted
 
-from stones.agents.models.storyteller import Reply
+from stones.agents.models.storyteller import ORACLE, Reply
 from stones.agents.story import diviner, rival
 from stones.agents.story.asking import capable
 from stones.agents.story.scene import Attempt
-from stones.engine.rules import Fact
+from stones.engine.rules import Fact, Words
 from stones.prompts.kinds import Care
 
 GOOD = "The pew splits along its grain. The crypt stairs go under, one by one."
@@ -132,7 +132,7 @@ async def test_the_small_model_never_sees_the_wish_and_its_sentences_are_put_in_
     assert told.text.startswith("But the wood snaps and throws Sam backward. ")
     assert (told.told_by, len(told.facts)) == ("model", 1)
     assert teller.requests[0].opening == "You try to wedge your pew under the sluice, but"
-    assert "stops rising" not in repr(teller.requests)
+    assert "stops rising" not in repr([request for request in teller.requests if request.job == "tails"])
 
 
 async def test_the_small_models_ramble_is_cut_where_it_goes_wrong():
@@ -186,3 +186,42 @@ async def test_warming_reads_the_prefix_that_the_real_request_has(name):
     await tails(teller)
     warmed, real = teller.requests[0], teller.requests[-1]
     assert (warmed.job, warmed.max_tokens, warmed.messages[:-1]) == (real.job, 1, real.messages[:-1])
+
+
+async def test_a_short_ending_of_a_long_beginning_is_enough():
+    told = await tails(small(" the rotten wood snaps.", " the wall."))
+    assert (told.told_by, told.text.endswith(" the wall.")) == ("model", True)
+
+
+def doubting(*chances_of_yes):
+    """A small model that is asked afterwards whether it granted the wish."""
+    endings = iter([" the wood snaps.", " a candle.", " the gate bursts.", " a hymnal."])
+    opinions = [Reply("", probabilities={"Yes": yes, " no": 1 - yes}) for yes in chances_of_yes]
+    return Scripted(lambda request: request.opening + next(endings), granted=opinions, name="small")
+
+
+@pytest.mark.parametrize(
+    ("opinions", "begins", "teller"),
+    [((0.6,), "But the wood", "model"), ((0.8, 0.3), "But the gate", "model"), ((0.8, 0.9), "", "oracle")],
+)
+async def test_a_telling_that_the_small_model_thinks_grants_the_wish_is_told_again(opinions, begins, teller):
+    told = await tails(doubting(*opinions))
+    assert (told.text.startswith(begins), told.told_by) == (True, teller)
+
+
+async def test_a_telling_that_could_not_be_checked_is_not_shown():
+    assert (await tails(doubting())).told_by == "oracle"
+
+
+@pytest.mark.parametrize(
+    ("desired", "telling", "denied"),
+    [
+        ("the eel eats the bread", "But the eel only eats it up.", False),
+        ("the eel eats the bread", "But the eel drags the bread under.", True),
+        ("the eel eats the bread", "But the eel will not eat it.", True),
+        ("the bread stops sinking", "But the bread sinks faster.", True),
+    ],
+)
+async def test_half_of_a_wish_is_too_much_for_a_model_that_never_saw_it(desired, telling, denied):
+    told = Words(telling, "model")
+    assert await diviner.denies(ORACLE, LIBRARY, chapel(), SAM, "throw bread", desired, told) is denied

@@ -14,6 +14,8 @@ from stones.prompts.kinds import Character
         ("I reach my boat", "Kofi reaches his boat"),
         ("i'm safe", "Kofi is safe"),
         ("I finally carry it home", "Kofi finally carries it home"),
+        ("I only get wet", "Kofi only gets wet"),
+        ("I almost reach it", "Kofi almost reaches it"),
         ("I can't be seen", "Kofi can't be seen"),
         ("I slip free and reach the door", "Kofi slips free and reaches the door"),
         ("the door opens and I get out", "the door opens and Kofi gets out"),

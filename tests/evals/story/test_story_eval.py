@@ -36,8 +36,9 @@ def entails(request):
 
 async def missed(teller, entails, hours=0):
     from evals.story.report import gather, told_rows
+    from evals.story.samples import cases
 
-    rows = told_rows(await gather(teller, attempts=3, hours=hours, baseline=0), entails)
+    rows = told_rows(await gather(teller, list(cases("tuning"))[:3], hours, baseline=0), entails)
     return " / ".join(row.measure for row in rows if not row.met)
 
 

@@ -282,6 +282,31 @@ async def test_the_tails_telling_begins_before_the_flip_is_known(tmp_path, face)
         assert [request.job for request in teller.requests].count("tails") == 1
 
 
+@pytest.mark.parametrize(("desired", "writings"), [("she reaches the bank", 2), ("the rope snaps", 4)])
+async def test_a_small_model_begins_the_telling_while_the_wish_is_typed(tmp_path, desired, writings):
+    endings = [" the rope snaps.", " the far wall.", " the mud gives way.", " a cold stone."]
+    teller = Scripted(
+        name="small", tails=lambda request: request.opening + endings.pop(0), granted=lambda _: "No"
+    )
+    async with running(lay(tmp_path, "Ann", "Bo", teller=teller, seed=seed_for("tails"))) as table:
+        table.typing(ANN, "act:1", {"action": DEED["action"], "desired": ""})
+        await until(lambda: not table.ahead.busy, table)
+        assert len(endings) == 2
+        await do(table, "act:1", action=DEED["action"], desired=desired)
+        await do(table, "stand")
+    assert len(endings) == 4 - writings
+    assert ("the rope snaps" in lines(table, "telling")[0]) == (desired != "the rope snaps")
+
+
+async def test_a_model_that_needs_the_wish_waits_for_it(tmp_path):
+    teller = Stalled("tails")
+    async with running(lay(tmp_path, "Ann", "Bo", teller=teller)) as table:
+        table.typing(ANN, "act:1", {"action": DEED["action"], "desired": ""})
+        assert not table.ahead.busy
+        table.typing(ANN, "act:1", DEED)
+        assert table.ahead.busy
+
+
 async def test_what_the_oracle_read_is_read_again_when_the_model_returns(tmp_path):
     teller = Scripted(read=lambda _: Reply("beauty"))
     teller.name = None
