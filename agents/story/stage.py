@@ -1,8 +1,10 @@
 """Fills the oracle's lines from the place, and picks ones that the night has not heard."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
+from itertools import chain
 from random import Random
 from typing import Any, get_args
 
@@ -16,6 +18,7 @@ from .person import PRONOUNS, capital
 from .scene import Scene
 
 _SLOT = re.compile(r"\{(\w+)\}")
+_LOSS = re.compile(r"(.+?) is (?:lost|broken)")
 _SLOTS = {
     *(kind.removesuffix("s") + copy for kind in MATERIALS for copy in ("", "2")),
     *PRONOUNS["they"],
@@ -48,7 +51,6 @@ class Stage:
             self.slots |= PRONOUNS[who.pronouns] | {"name": who.name}
             if who.keepsake and not self._gone(f"{who.name}'s {who.keepsake}"):
                 self.slots["keepsake"] = who.keepsake
-        self.heard = [gist(passage) for passage in scene.said[-_REMEMBERED:]]
         self.last = ""
         """The sentence before, whose nouns need not be given in full again."""
         self.shunned = ""
@@ -105,7 +107,7 @@ class Stage:
                 return words
             # Every line has been used, so find the one whose new filling is furthest from its old one.
             new = gist(words.text)
-            echo = max(len(new & old) / max(len(new), 1) for old in self.heard) + wear / 10
+            echo = max(self._echoes(new), default=0) / max(len(new), 1) + wear / 10
             if best is None or echo < best[0]:
                 best = echo, words, self.slots
         self.slots = best[2] if best else before
@@ -114,7 +116,19 @@ class Stage:
     def wear(self, line: str) -> int:
         """How many passages have used this line."""
         own = _own_words(line)
-        return sum(len(own & passage) >= 0.85 * len(own) for passage in self.heard) if own else 0
+        return sum(shared >= 0.85 * len(own) for shared in self._echoes(own))
+
+    def _echoes(self, words: frozenset[str]) -> Iterable[int]:
+        """How many of these words each passage has, for those that have any."""
+        return Counter(chain.from_iterable(self._heard_in.get(word, ()) for word in words)).values()
+
+    @cached_property
+    def _heard_in(self) -> dict[str, list[int]]:
+        passages: dict[str, list[int]] = {}
+        for number, passage in enumerate(self.scene.said[-_REMEMBERED:]):
+            for word in gist(passage):
+                passages.setdefault(word, []).append(number)
+        return passages
 
     def fill(self, line: str) -> str | None:
         """None if the line needs something that this scene lacks."""
@@ -157,8 +171,12 @@ class Stage:
         return not struck and not self._gone(phrase) and not offends(phrase, self.scene.care, self.library)
 
     def _gone(self, phrase: str) -> bool:
-        ends = (f"{phrase} is lost".lower(), f"{phrase} is broken".lower())
-        return any(fact.text.lower().startswith(ends) for fact in self.scene.facts[-_REMEMBERED:])
+        return phrase.lower() in self._lost
+
+    @cached_property
+    def _lost(self) -> set[str]:
+        found = (_LOSS.match(fact.text) for fact in self.scene.facts[-_REMEMBERED:])
+        return {loss[1].lower() for loss in found if loss}
 
     def _options(self, name: str) -> list[str]:
         if name == "other":

@@ -147,12 +147,12 @@ class NightDirector(Director[Night]):
 
     async def _remark(self, deed: Deed) -> None:
         record = self.table.record
-        if deed.sunk_by is None or any(isinstance(event, m.Narrated) for event in progress.this_deed(record)):
+        if deed.tribute is None or any(isinstance(event, m.Narrated) for event in progress.this_deed(record)):
             return
-        if deed.sunk_by not in record.humans:
-            speaker, occasion, other = deed.sunk_by, "sinks", deed.player
+        if deed.tribute not in record.humans:
+            speaker, occasion, other = deed.tribute, "sinks" if deed.sunk_by else "rescues", deed.player
         elif deed.player not in record.humans:
-            speaker, occasion, other = deed.player, "sunk", deed.sunk_by
+            speaker, occasion, other = deed.player, "sunk", deed.tribute
         else:
             return
         who, library = self.table.setup.player(speaker), self.table.library

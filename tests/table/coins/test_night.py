@@ -127,6 +127,14 @@ async def test_a_rival_pays_only_if_no_human_does(tmp_path, monkeypatch):
     assert [passage.seat for passage in table.passages if passage.kind == "aside"] == [3]
 
 
+async def test_a_rival_who_rescues_a_deed_says_so_in_its_own_words(tmp_path, monkeypatch):
+    monkeypatch.setattr("stones.agents.strategy.Strategy.tributes", lambda *_: True)
+    table = lay(tmp_path, mode="watch", rivals=2, hours=1, seed=seed_for("tails", "tails"))
+    await table.run()
+    remarks = [passage for passage in table.passages if passage.kind == "aside"]
+    assert [remark.text in table.setup.player(remark.seat).rescues for remark in remarks] == [True, True]
+
+
 async def test_the_countdown_answers_for_the_silent(tmp_path):
     pace = Pace(beats=0, gates=False, countdown=0.01)
     async with running(lay(tmp_path, "Ann", "Bo", pace=pace, seed=seed_for("heads"))) as table:
