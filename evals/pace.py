@@ -54,6 +54,7 @@ class Player:
     def __init__(self, table: Table[Any]) -> None:
         self.table, self.measured = table, Measured()
         self._deeds = cycle(DEEDS)
+        self._deed, self._wishing = next(self._deeds), False
         self._seen = 0
         self._unread = self._waited = self._spent = 0.0
 
@@ -79,6 +80,10 @@ class Player:
             self._unread -= passed + self._skip(self._unread - passed, free)
         elif move:
             need = 0 if move.id == "go_on" else TYPING if move.fields else DECIDING
+            if move.id.startswith("act"):
+                # Each field takes its share of the typing, and the table hears when the first is left.
+                action, desired = self._deed
+                need *= len(desired if self._wishing else action) / len(action + desired)
             self._spent += passed + self._skip(need - self._spent - passed, free)
             if self._spent >= need - 1e-6:
                 self._make(move)
@@ -92,11 +97,15 @@ class Player:
         return skipped
 
     def _make(self, move: Move) -> None:
-        action, desired = next(self._deeds) if move.id.startswith("act") else ("", "")
-        self.table.submit(
-            self.table.local, move.id, {"action": action, "desired": desired, "text": "I tried."}
-        )
+        (action, desired), table, acting = self._deed, self.table, move.id.startswith("act")
         self._spent = 0.0
+        if acting and not self._wishing:
+            self._wishing = True
+            table.typing(table.local, move.id, {"action": action, "desired": ""})
+            return
+        table.submit(table.local, move.id, {"action": action, "desired": desired, "text": "I tried."})
+        if acting:
+            self._deed, self._wishing = next(self._deeds), False
 
     def _notice(self) -> None:
         for passage in self.table.passages[self._seen :]:

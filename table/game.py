@@ -69,7 +69,7 @@ class Director(ABC, Generic[State]):
         return ()
 
     def typing(self, move: str, values: Values) -> None:
-        """Hears what is in a form when its writer pauses, in case work can start early."""
+        """Hears what is in a form when its writer pauses or leaves a field, in case work can start early."""
 
     def retelling(self, passage: Passage) -> Job[Any] | None:
         """A job that gives new `Words` for a passage, if it can be told again."""
@@ -100,6 +100,8 @@ class Game(Generic[State]):
     chronicle: Callable[["Record[State]"], dict[str, Any]]
     """The game's own keys of the chronicle: status, ending, players, deeds, verdict, saved and any more."""
     director: Callable[["Table[State]"], Director[State]]
+    idle_at_desk: tuple[str, ...] = ()
+    """The options, and perhaps "hours", that make no difference with a human in charge."""
 
 
 def game_named(name: str) -> Game[Any]:

@@ -58,11 +58,11 @@ class Planner:
             players=players,
             rivals=int(answers.get("rivals", "0")),
             place=self._place(answers),
-            hours=int(answers["hours"]) if answers["hours"] else None,
+            hours=int(answers["hours"]) if answers.get("hours") else None,
             seed=self.given.seed if self.given else None,
             difficulty=cast(Difficulty, answers.get("difficulty", "normal")),
             care=care_of(answers),
-            options={option.name: answers[f"option.{option.name}"] for option in self.game.options},
+            options={option.name: answers[f"option.{option.name}"] for option in self._options},
         )
 
     def quick(self, answers: Answers) -> Plan:
@@ -164,9 +164,17 @@ class Planner:
         lengths = {
             str(count): f"{count} {unit if count > 1 else unit[:-1]}" for count in range(1, LONGEST + 1)
         }
-        yield _choice("hours", "Length", {ANY: "The usual for this table"} | lengths)
-        for option in self.game.options:
+        if self._matters("hours"):
+            yield _choice("hours", "Length", {ANY: "The usual for this table"} | lengths)
+        for option in self._options:
             yield replace(option, name=f"option.{option.name}")
+
+    @property
+    def _options(self) -> list[Field]:
+        return [option for option in self.game.options if self._matters(option.name)]
+
+    def _matters(self, name: str) -> bool:
+        return not (self.desk and name in self.game.idle_at_desk)
 
     def _fitting(self, answers: Answers) -> list[Place]:
         world = self.world(answers)

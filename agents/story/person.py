@@ -10,7 +10,8 @@ PRONOUNS = {
     "he": {"them": "him", "their": "his", "theirs": "his", "themself": "himself"},
 }
 
-_QUOTED = re.compile(r"(\"[^\"]*\"|“[^”]*”)")
+# Speech keeps its own "I", and some letters only look like one.
+_QUOTED = re.compile(r"(\"[^\"]*\"|“[^”]*”|[\[<(]/?[iI][\]>)]|\b[iI]\.[eE]\.|\bI-\w+)")
 _ADVERBS = (
     r"(?:(?:never|still|also|just|always|now|then|no longer|at last|alone|too|"
     r"only|even|almost|soon|somehow|again|already|first|both|all|ever|quite|often|instead|"

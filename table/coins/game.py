@@ -64,4 +64,5 @@ GAME = Game(
     describe=describe,
     chronicle=chronicle,
     director=_director,
+    idle_at_desk=("hours", "sinking"),
 )

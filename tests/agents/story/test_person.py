@@ -14,6 +14,7 @@ from stones.prompts.kinds import Character
         ("I reach my boat", "Kofi reaches his boat"),
         ("i'm safe", "Kofi is safe"),
         ("I finally carry it home", "Kofi finally carries it home"),
+        ("the [i]old[/i] I-beam holds, i.e. it is safe", "the [i]old[/i] I-beam holds, i.e. it is safe"),
         ("I only get wet", "Kofi only gets wet"),
         ("I almost reach it", "Kofi almost reaches it"),
         ("I can't be seen", "Kofi can't be seen"),
