@@ -113,6 +113,8 @@ class Checks:
         own = sentence[len(start) :]
         if found := self.words("muddle").search(own):
             raise Unfit(f'It says "{found[0]}".')
+        if re.search(r"(?:^| )'\w(?!.*\w[,.]?'(?: |\.|$))", own):
+            raise Unfit("It breaks off in the middle of someone's words.")
         for name in re.findall(r"(?<=[\w,] )[A-Z]\w+", own):
             if name not in f"{self.given} {self.scene.pressure} {self.scene.place.name}":
                 raise Unfit(f"There is no {name} here.")

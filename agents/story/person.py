@@ -42,7 +42,8 @@ _SECOND = {
 }
 _BEFORE_SUBJECT = (
     r"(^|[,;] |\b(?:and|but|as|while|when|before|after|until|so|then|that|where|what|if|than|"
-    r"time|moment|everything|because|how|all|anything|nothing|something|thing|once|since|whatever|harder) )"
+    r"time|moment|everything|because|how|all|anything|nothing|something|thing|once|since|whatever|"
+    r"the more|the less|harder|faster|longer) )"
 )
 _NOT_MADE = "".join(f"(?<!{verb} )" for verb in ("make", "makes", "making", "lets", "let", "sees", "watches"))
 _SHORT = {"m": "am", "ve": "have", "ll": "will", "d": "would", "re": "are"}

@@ -4,6 +4,7 @@ Code begins each sentence and the model ends it. The model writes to "you", so t
 or guesses a pronoun, and the sentence is turned into the third person afterwards.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -22,6 +23,12 @@ _LONGEST = 24
 """Words in a sentence."""
 _SHORTEST = 15
 """Characters in a sentence."""
+_SIMILE = re.compile(
+    r"(?<!looks)(?<!sounds)(?<!smells)(?<!tastes)(?<!feels)(?<!shaped)(?<!ing)(?<! is)(?<!'s)"
+    r",? like an? [^,]+\.$"
+)
+_LATELY = 20
+"""Passages."""
 _GRANTED = 0.7
 """The small model leans toward yes, so even odds mean nothing."""
 
@@ -76,6 +83,10 @@ async def finish(
         written = sentences(f"{start} {' '.join(reply.text.removeprefix(opening).split())}") or [""]
         keep = max(len(start) + 3, _SHORTEST)
         sentence = shortened(written[0], passes, keep=keep, whole=written[0].endswith("."))
+        # The model would liken everything to something, so it may only when nobody has for a while.
+        lately = (*stage.scene.said[-_LATELY:], lead)
+        if any(" like a" in passage for passage in lately) and len(bare := _SIMILE.sub(".", sentence)) > keep:
+            sentence = bare
         return sentence, shown(sentence)
 
     return await ask_checked(teller, stage.library, replace(asked, opening=opening), vet)

@@ -225,3 +225,24 @@ async def test_a_telling_that_could_not_be_checked_is_not_shown():
 async def test_half_of_a_wish_is_too_much_for_a_model_that_never_saw_it(desired, telling, denied):
     told = Words(telling, "model")
     assert await diviner.denies(ORACLE, LIBRARY, chapel(), SAM, "throw bread", desired, told) is denied
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [" the gate says, 'It's time for tea.", " there is a sign that reads.", " out pour tiny brass keys."],
+)
+async def test_the_small_model_may_not_break_off_or_borrow(bad):
+    told = await tails(small(bad, " the sexton's boot kicks it loose.", " a candle."))
+    assert told.text.startswith("But the sexton's boot kicks it loose. ")
+
+
+@pytest.mark.parametrize(
+    ("ending", "said", "told"),
+    [
+        (" the wood snaps like a bone.", (), "But the wood snaps like a bone. "),
+        (" the wood snaps like a bone.", ("It rings like a bell.",), "But the wood snaps. "),
+        (" the old wood smells like a grave.", ("It rings like a bell.",), "But the old wood smells like a"),
+    ],
+)
+async def test_one_simile_is_enough_for_a_while(ending, said, told):
+    assert (await tails(small(ending, " a candle."), chapel(said=said))).text.startswith(told)

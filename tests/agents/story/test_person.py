@@ -44,6 +44,7 @@ def test_a_name_is_never_rewritten(name):
         ("it throws you against the wall", "it throws Sam against the wall"),
         ("your foot slips and you fall", "Sam's foot slips and Sam falls"),
         ("the door slams before you.", "the door slams before Sam."),
+        ("the more it pulls, the more you unravel", "the more it pulls, the more Sam unravels"),
         ("all you find is dust", "all Sam finds is dust"),
         ("the rope you hold makes you slip", "the rope Sam holds makes Sam slip"),
         ("a song you don't know", "a song Sam doesn't know"),
