@@ -31,6 +31,7 @@ DEADLINE = 180
 """Seconds for loading, or for a reply. A slow processor needs most of them for the longest prompt."""
 OWN_CONTEXT = 8192
 MAX_PROMPT_CHARACTERS = 32_000
+_ANSWERS_KEPT = 16
 
 
 class Embedded(Backend):
@@ -44,6 +45,7 @@ class Embedded(Backend):
         self._client: httpx.AsyncClient | None = None
         self._reader: HiddenReader | None = None
         self._heard = 0.0
+        self._answered: dict[Request, Reply] = {}
 
     @property
     def address(self) -> tuple[str, str]:
@@ -73,6 +75,15 @@ class Embedded(Backend):
         await self._running.aclose()
 
     async def ask(self, request: Request) -> Reply:
+        """Work that was stopped halfway asks the same things again, and a seed gives the same answer."""
+        if request in self._answered:
+            return self._answered[request]
+        reply = await self._write(request)
+        if request.seed is not None:
+            self._answered = dict([*self._answered.items(), (request, reply)][-_ANSWERS_KEPT:])
+        return reply
+
+    async def _write(self, request: Request) -> Reply:
         settings: dict[str, Any] = {
             "n_predict": request.max_tokens,
             "temperature": request.temperature,

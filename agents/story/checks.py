@@ -125,6 +125,9 @@ class Checks:
             raise Unfit("It was cut off.")
         if found := re.search(r"(?i)\b(?:you|your|was|were|so that|in order)\b", f"{action} {desired}"):
             raise Unfit(f'It says "{found[0]}".')
+        # Held to a number of words, the model runs the rest together.
+        if re.search(r"[a-z]{3}[A-Z]|\S{22}|(?:-\w+){3}", self._unnamed(f"{action} {desired}")):
+            raise Unfit("It runs words together.")
 
     def fresh(self, text: str) -> None:
         if any(likeness(text, struck) >= 0.4 for struck in self.scene.struck):

@@ -23,9 +23,9 @@ _LONGEST = 24
 """Words in a sentence."""
 _SHORTEST = 15
 """Characters in a sentence."""
-_SIMILE = re.compile(
-    r"(?<!looks)(?<!sounds)(?<!smells)(?<!tastes)(?<!feels)(?<!shaped)(?<!ing)(?<! is)(?<!'s)"
-    r",? like an? [^,]+\.$"
+_SIMILE = re.compile(r"(\S+?),? like an? [^,]+\.$")
+_NEEDS_ITS_LIKE = re.compile(
+    r"(?:look|sound|smell|taste|feel)s?|is|are|shaped|just|more|\w+'(?:s|re)|\w+thing"
 )
 _LATELY = 20
 """Passages."""
@@ -84,12 +84,18 @@ async def finish(
         keep = max(len(start) + 3, _SHORTEST)
         sentence = shortened(written[0], passes, keep=keep, whole=written[0].endswith("."))
         # The model would liken everything to something, so it may only when nobody has for a while.
-        lately = (*stage.scene.said[-_LATELY:], lead)
-        if any(" like a" in passage for passage in lately) and len(bare := _SIMILE.sub(".", sentence)) > keep:
-            sentence = bare
+        if any(" like a" in passage for passage in (*stage.scene.said[-_LATELY:], lead)):
+            sentence = _without_simile(sentence, keep)
         return sentence, shown(sentence)
 
     return await ask_checked(teller, stage.library, replace(asked, opening=opening), vet)
+
+
+def _without_simile(sentence: str, keep: int) -> str:
+    found = _SIMILE.search(sentence)
+    if found is None or found.end(1) < keep or _NEEDS_ITS_LIKE.fullmatch(found[1]):
+        return sentence
+    return f"{sentence[: found.end(1)]}."
 
 
 def tails_request(stage: Stage) -> Request:

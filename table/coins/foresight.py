@@ -69,11 +69,11 @@ class Foresight:
         # The telling is begun whatever the flip, so that no pause gives the flip away.
         if (deed := night.pending) and (night.phase != "telling" or deed.result == "tails"):
             yield replace(self._jobs.tails(deed), urgent=True)
+        if (draft := self._seats.draft()) and (job := self._jobs.drafted_tails(draft)):
+            yield replace(job, urgent=True)
         yield from (self._jobs.reading(deed) for deed in night.deeds if deed.id not in night.readings)
         parts = progress.farewells_left(record) + progress.prologue_left(record)
         yield from filter(None, map(self.job_for, parts))
-        if (draft := self._seats.draft()) and (job := self._jobs.drafted_tails(draft)):
-            yield job
 
     def _hours(self) -> Iterator[Job[Any]]:
         night = self._night
@@ -96,7 +96,9 @@ class Foresight:
             yield self._jobs.suggestions(seat)
 
     def _turns(self, seats: tuple[int, ...], hour: int, pressure: str) -> Iterator[Job[Any]]:
-        readings: list[Job[Any]] = []
+        night, readings = self._night, list[Job[Any]]()
+        # A telling for the next hour would push this hour's trouble out of the model's cache.
+        too_soon = hour > night.hour and not self._table.record.humans.isdisjoint(night.to_act)
         for seat in seats:
             if seat in self._table.record.humans:
                 continue
@@ -104,7 +106,8 @@ class Foresight:
             yield job
             if isinstance(attempt := self._table.ahead.peek(job.key), Attempt):
                 deed = Deed(0, hour, seat, attempt.action, attempt.desired, pressure)
-                yield self._jobs.tails(deed)
+                if not too_soon:
+                    yield self._jobs.tails(deed)
                 readings.append(self._jobs.reading(deed))
         yield from readings
 

@@ -56,6 +56,14 @@ async def test_a_grammar_binds_it(teller):
     assert reply.text.split()[-1] in ("Oslo", "Lima")
 
 
+async def test_a_seeded_request_is_not_worked_out_twice(teller):
+    seeded = replace(FRANCE, job="seeded", seed=7)
+    first = await teller.ask(seeded)
+    await teller.ask(FRANCE)
+    assert await teller.ask(seeded) == first
+    assert teller.log.latest(1)[0].job == FRANCE.job
+
+
 async def test_the_cap_is_reported(teller):
     assert not (await teller.ask(replace(FRANCE, opening="Once upon", max_tokens=2))).finished
 

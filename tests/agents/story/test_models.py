@@ -163,6 +163,12 @@ async def test_a_bad_deed_is_left_to_the_oracle(bad):
     assert not made.by_model
 
 
+@pytest.mark.parametrize(("last", "kept"), [("the crypt", True), ("theDrownedChapel", False)])
+async def test_a_deed_whose_words_are_run_together_is_refused(last, kept):
+    teller = small(f" raft for {last}, so that we float.")
+    assert (await rival.attempt(teller, LIBRARY, chapel(), KOFI, "blue")).by_model is kept
+
+
 async def test_a_capable_model_surveys_and_furnishes_a_typed_place():
     teller = Scripted("**devils:** blue, violet\nthings: a tiller, ropes, lamp\nspots: the cabin")
     place = (await diviner.survey(teller, LIBRARY, "my uncle's narrowboat")).place
@@ -242,6 +248,7 @@ async def test_the_small_model_may_not_break_off_or_borrow(bad):
         (" the wood snaps like a bone.", (), "But the wood snaps like a bone. "),
         (" the wood snaps like a bone.", ("It rings like a bell.",), "But the wood snaps. "),
         (" the old wood smells like a grave.", ("It rings like a bell.",), "But the old wood smells like a"),
+        (" the old stairs are like a ladder.", ("It rings like a bell.",), "But the old stairs are like a"),
     ],
 )
 async def test_one_simile_is_enough_for_a_while(ending, said, told):
