@@ -165,7 +165,7 @@ async def test_a_bad_deed_is_left_to_the_oracle(bad):
 
 @pytest.mark.parametrize(("last", "kept"), [("the crypt", True), ("theDrownedChapel", False)])
 async def test_a_deed_whose_words_are_run_together_is_refused(last, kept):
-    teller = small(f" raft for {last}, so that we float.")
+    teller = small(f" raft for {last}, so that we float away.")
     assert (await rival.attempt(teller, LIBRARY, chapel(), KOFI, "blue")).by_model is kept
 
 
