@@ -21,7 +21,7 @@ class Tuning:
     best: tuple[float, ...] = (1.0, 0.8, 0.6, 0.5)
     """What a player's best few deeds count for with one devil. The rest count for nothing."""
     failed: float = 0.4
-    repeated: float = 0.05
+    repeated: float = 0.02
     alike: float = 0.75
     """The likeness from which two deeds are much the same."""
     sinking: float = 0.1

@@ -71,6 +71,18 @@ def test_a_repeat_that_comes_off_takes_the_place_of_the_failure():
     assert red((1, 1.0, {"failed": True}), (1, 1.0, {"action": ACTIONS[0]})).deeds[1][0] == 2
 
 
+@pytest.mark.parametrize("players", range(2, 9))
+def test_one_perfect_deed_done_all_through_half_a_night_wins_nothing(players):
+    seats = range(1, players + 1)
+    night = [
+        Evidence(hour * players + seat, seat, ACTIONS[0], {"red": 1.0} if seat == 1 else {})
+        for hour in range(6)
+        for seat in seats
+    ]
+    proposal = propose(seats, night, Tuning())["red"]
+    assert (proposal.leader, proposal.pick) == (1, None)
+
+
 def test_a_tie_goes_to_the_strongest_single_deed():
     even = Tuning(best=(1.0, 1.0))
     assert propose([1, 2], deeds((1, 0.5), (1, 0.5), (2, 0.8), (2, 0.2)), even)["red"].pick == 2
