@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...agents.models.storyteller import ORACLE
 from ...agents.story import rival
+from ...agents.story.care import foreign
 from ...engine.coins import moves as m
 from ...engine.coins.game import may_tribute
 from ...engine.coins.night import Deed, Night
@@ -149,14 +150,16 @@ class NightDirector(Director[Night]):
         record = self.table.record
         if deed.tribute is None or any(isinstance(event, m.Narrated) for event in progress.this_deed(record)):
             return
+        occasion: rival.Occasion
         if deed.tribute not in record.humans:
             speaker, occasion, other = deed.tribute, "sinks" if deed.sunk_by else "rescues", deed.player
         elif deed.player not in record.humans:
             speaker, occasion, other = deed.player, "sunk", deed.tribute
         else:
             return
-        who, library = self.table.setup.player(speaker), self.table.library
-        words = await rival.remark(ORACLE, library, self.jobs.scene(), who, occasion, self.state.name(other))
+        job = self.jobs.remark(speaker, occasion, other)
+        # In English the line is ready, and waiting on it would stop the telling that is under way.
+        words = await (self._think(job) if foreign(self.table.setup.care) else job.run(ORACLE))
         self.table.commit(m.Narrate("remark", words, speaker))
 
     async def _read_deeds(self) -> bool:

@@ -159,6 +159,14 @@ class Jobs:
             lambda teller, scene: diviner.out(teller, self._library, scene, self._who(seat)),
         )
 
+    def remark(self, seat: int, occasion: rival.Occasion, other: int) -> Job[Words]:
+        who, name = self._who(seat), self._night.name(other)
+        return self._job(
+            ("remark", len(self._night.deeds)),
+            f"{who.name} finds the words",
+            lambda teller, scene: rival.remark(teller, self._library, scene, who, occasion, name),
+        )
+
     def last_words(self, seat: int) -> Job[Words]:
         return self._job(
             ("last words", seat),

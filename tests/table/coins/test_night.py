@@ -7,6 +7,7 @@ from tiny_model import tiny_model
 
 from stones.agents.models.storyteller import Reply
 from stones.engine.rules import Illegal, Malformed
+from stones.prompts.kinds import Care
 from stones.table.chronicle import chronicle, to_markdown
 from stones.table.shown import Viewer
 from stones.table.table import Pace, Stale
@@ -133,6 +134,16 @@ async def test_a_rival_who_rescues_a_deed_says_so_in_its_own_words(tmp_path, mon
     await table.run()
     remarks = [passage for passage in table.passages if passage.kind == "aside"]
     assert [remark.text in table.setup.player(remark.seat).rescues for remark in remarks] == [True, True]
+
+
+@pytest.mark.parametrize("language", ["French", None])
+async def test_a_model_is_asked_for_a_rivals_line_only_to_translate_it(tmp_path, monkeypatch, language):
+    monkeypatch.setattr("stones.agents.strategy.Strategy.tributes", lambda *_: True)
+    teller, care = Scripted(remark="Pas ce soir, mon ami."), Care(language=language)
+    table = lay(tmp_path, teller=teller, mode="watch", rivals=2, hours=1, seed=seed_for("tails"), care=care)
+    await table.run()
+    first = next(passage for passage in table.passages if passage.kind == "aside")
+    assert (first.text == "Pas ce soir, mon ami.") == bool(language)
 
 
 async def test_the_countdown_answers_for_the_silent(tmp_path):
